@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench rtl clean
+.PHONY: demo test lint bench kat rtl clean
 
 demo: $(VENV)/installed
 	@$(BIN)/pqctool demo
@@ -20,6 +20,7 @@ lint: $(VENV)/installed-dev
 bench: $(VENV)/installed-dev
 	$(BIN)/python benchmarks/peers.py
 	$(BIN)/python benchmarks/commands.py
+	$(BIN)/python benchmarks/known_answers.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/classroom.py
 	$(BIN)/python benchmarks/exports.py
@@ -27,6 +28,10 @@ bench: $(VENV)/installed-dev
 	$(BIN)/python benchmarks/diagnoses.py
 	$(BIN)/python benchmarks/kernels.py
 	$(BIN)/python benchmarks/hardware.py
+
+# Every set's whole known-answer file, against its digest.
+kat: $(VENV)/installed
+	$(BIN)/python benchmarks/known_answers.py --whole
 
 # Every generated design, linted and simulated.
 rtl: $(VENV)/installed

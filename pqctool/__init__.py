@@ -6,7 +6,7 @@ For learning and testing only: nothing here runs in constant time. docs/api.md l
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pqctool.errors import InputError
+from pqctool.errors import DecryptionError, InputError
 from pqctool.version import __version__
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pqctool.schemes.registry import scheme
 
 __all__ = [
+    "DecryptionError",
     "InputError",
     "__version__",
     "imul",
@@ -47,6 +48,7 @@ _FUNCTIONS = {
     "reduce": "arith.reducers.registry",
     "register_stage": "poly.custom",
     "ring": "poly.named_rings",
+    "survey": "cost.survey",
     "scheme": "schemes.registry",
 }
 

@@ -1,4 +1,4 @@
-"""The one exception that bad input raises, and helpers for wording it."""
+"""The exception that bad input raises, and helpers for wording it."""
 
 import operator
 from collections.abc import Iterable, Iterator, Sized
@@ -8,6 +8,10 @@ from typing import Any, TypeGuard
 
 class InputError(ValueError):
     """The caller's input cannot be used. The message names the cause."""
+
+
+class DecryptionError(InputError):
+    """The ciphertext is damaged, or is for another key."""
 
 
 @contextmanager

@@ -7,8 +7,8 @@ import pytest
 import pqctool
 from pqctool.poly.plan import STAGES
 from pqctool.schemes.protocol import run_protocol
-from pqctool.schemes.registry import SCHEMES
-from pqctool.vectors.nist import seeded_rng
+from pqctool.schemes.registry import SCHEMES, package_of
+from pqctool.symmetric.drbg import seeded_rng
 
 OTHER_DOMAINS = [
     "ntt:radix=4",
@@ -22,7 +22,8 @@ REFUSED = {3329: ["rader"], 8380417: ["rader", "fft"], 8192: ["rader", "ntt", "b
 # The main stages run in every parameter set, and the others in the smallest of each family.
 MAIN_STAGES = ["schoolbook", "karatsuba", "toom3", "toom4", "ntt", "ntt-crt"]
 SMALLEST = ["ML-KEM-512", "Kyber512", "ML-DSA-44", "Dilithium2", "LightSaber"]
-PAIRS = [(n, p) for p in STAGES for n in SCHEMES if p in MAIN_STAGES or n in SMALLEST]
+IN_MODULES = [name for name in SCHEMES if package_of(name) in ("mlkem", "mldsa", "saber")]
+PAIRS = [(n, p) for p in STAGES for n in IN_MODULES if p in MAIN_STAGES or n in SMALLEST]
 
 
 def run(name, plan, seed, depth):

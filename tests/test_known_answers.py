@@ -2,24 +2,17 @@
 
 import hashlib
 import json
+from functools import cache
 
 import pytest
 from support import ROOT, shared
 
 import pqctool
 from pqctool.schemes.registry import SCHEMES
-from pqctool.vectors.nist import rsp_file
+from pqctool.vectors.nist import respond, rsp_file
 
 DIGESTS = json.loads((ROOT / "tests/kat_digests.json").read_text())["schemes"]
-RSP_FILES = {
-    **{
-        f"Kyber{k}": f"kyber/PQCkemKAT_{n}.rsp" for k, n in ((512, 1632), (768, 2400), (1024, 3168))
-    },
-    **{f"Dilithium{k}": f"dilithium/PQCsignKAT_Dilithium{k}.rsp" for k in (2, 3, 5)},
-    "LightSaber": "saber/LightSaber/PQCkemKAT_1568.rsp",
-    "Saber": "saber/Saber/PQCkemKAT_2304.rsp",
-    "FireSaber": "saber/FireSaber/PQCkemKAT_3040.rsp",
-}
+RSP_FILES = {name: known["shared"] for name, known in DIGESTS.items() if "shared" in known}
 ACVP_SETS = {
     "ml-kem/ML-KEM-keyGen-FIPS203": 18,
     "ml-kem/ML-KEM-encapDecap-FIPS203": 63,
@@ -40,21 +33,41 @@ def tally(outcome):
 @pytest.mark.parametrize("name", SCHEMES)
 def test_record_0_has_the_published_digest(name):
     [text] = rsp_file(pqctool.scheme(name), range(1))
-    assert sha256(text.removeprefix(f"# {name}\n\n")[:-1]) == DIGESTS[name]["record0"]
+    assert sha256(text.partition("\n\n")[2][:-1]) == DIGESTS[name]["record0"]
 
 
-@pytest.mark.parametrize("name", RSP_FILES)
+@pytest.mark.parametrize("name", [name for name in DIGESTS if "five" in DIGESTS[name]])
 def test_all_100_records_are_the_official_file(name):
+    """`make kat` does this for every set."""
     records = list(rsp_file(pqctool.scheme(name), range(100)))
     assert sha256("".join(records[:5])) == DIGESTS[name]["five"]
     assert sha256("".join(records)) == DIGESTS[name]["whole"]
 
 
+def test_an_encryption_file_has_75_records_of_three_lengths(cli, tmp_path):
+    assert cli("vectors R5ND_1PKE_5d -o ours.rsp").status == 0
+    assert sha256((tmp_path / "ours.rsp").read_text()) == DIGESTS["R5ND_1PKE_5d"]["whole"]
+
+
+def test_every_published_file_is_listed():
+    found = {path.relative_to(shared("kat")).as_posix() for path in shared("kat").rglob("*.rsp")}
+    assert found == set(RSP_FILES.values())
+
+
 @pytest.mark.parametrize("name", RSP_FILES)
-def test_published_rsp_files_pass_and_are_reproduced(cli, tmp_path, name):
-    path = shared(f"kat/{RSP_FILES[name]}")
-    assert tally(cli("check --json", path)) == (0, 5, 0, 0)
-    assert cli(f"vectors {name} --format rsp --count 5 -o ours.rsp").status == 0
+def test_published_rsp_files_pass_and_are_reproduced(cli, tmp_path, monkeypatch, name):
+    path, count = shared(f"kat/{RSP_FILES[name]}"), 2 if "Frodo" in name else 5
+    # Both commands make the same records, and making them is what takes the time.
+    made = cache(lambda request: respond(pqctool.scheme(name), request))
+
+    def once(scheme, request):
+        assert scheme.name == name  # found from the header
+        return made(request)
+
+    monkeypatch.setattr("pqctool.vectors.rsp_cases.respond", once)
+    monkeypatch.setattr("pqctool.vectors.nist.respond", once)
+    assert tally(cli("check --json", path)) == (0, count, 0, 0)
+    assert cli(f"vectors {name} --format rsp --count {count} -o ours.rsp").status == 0
     assert (tmp_path / "ours.rsp").read_bytes() == path.read_bytes()
 
 

@@ -40,6 +40,8 @@ ANSWERS = {
     "debugging": "no; no",
     "datapath": "yes; no",
     "coprocessor": "2304; no; no",
+    "falcon": "yes; yes; no",
+    "twelve": "0; yes; no",
 }
 NAMES_WITH_DIGITS = r"[A-Za-z_][\w-]*\d|\d+-bit|(?i:radix|FIPS|section) [\d.]+|20\d\d|q/4"
 

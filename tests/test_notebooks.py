@@ -17,6 +17,7 @@ PHRASES = {
     "first-trace": ["<b>karatsuba</b>", "twiddle", "rejected on", "to spare", "'True'"],
     "sage": ["128 factors of degree 2", "([2429, 2845], [2429, 2845])", "key found: True"],
     "debugging": ["It matches", "entry 41"],
+    "twelve": ["PapaBearEphem", "implicitly rejected", "wrong bits"],
 }
 # ipywidgets catches an error in a callback and only prints it, so each slider is moved in a cell.
 MOVE_SLIDERS = """

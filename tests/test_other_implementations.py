@@ -3,6 +3,7 @@
 import hashlib
 import random
 
+import pqcrypto.kem
 import pytest
 from Crypto.Hash import SHA3_224, SHA3_256, SHA3_384, SHA3_512, SHA224, SHA256, SHA384, SHA512
 from Crypto.Util.asn1 import DerObjectId
@@ -103,3 +104,16 @@ def test_every_prehash_is_formatted_as_fips_204_says():
         signature = ours.sign(sk, message, b"ctx", prehash=name, deterministic=True)
         assert ml_dsa.ML_DSA_44._verify_internal(pk, formatted, signature)
         assert ours.verify(pk, message, signature, b"ctx", prehash=name)
+
+
+@pytest.mark.parametrize("p", [653, 761, 857])
+def test_sntrup_interoperates_with_pqcrypto(p):
+    ours, theirs = pqctool.scheme(f"sntrup{p}"), getattr(pqcrypto.kem, f"sntrup_{p}")
+    rng = random.Random(p).randbytes
+    for pk, sk in (ours.keygen(rng=rng), theirs.keygen()):
+        key, ct = ours.encaps(pk, rng=rng)
+        assert theirs.decaps(sk, ct) == key
+        ct, key = theirs.encaps(pk)
+        assert ours.decaps(sk, ct) == key
+        for damaged in (bytes([ct[0] ^ 1]) + ct[1:], ct[:-1] + bytes([ct[-1] ^ 1]), rng(len(ct))):
+            assert ours.decaps(sk, damaged) == theirs.decaps(sk, damaged) != key

@@ -13,9 +13,9 @@ from pqctool.poly.plan import STAGES
 
 # Where a stage is known to refuse. Everywhere else it must work.
 REFUSES = {
-    "ntt": ["saber", "ntruhps2048677", "sntrup761"],
+    "ntt": ["saber", "ntruhps2048677", "sntrup761", "lac128"],
     "rader": list(RINGS),
-    "bruun": ["saber", "ntruhps2048677", "sntrup761"],
+    "bruun": ["saber", "ntruhps2048677", "sntrup761", "lac128"],
     "fft": ["ml-dsa"],
 }
 

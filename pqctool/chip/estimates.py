@@ -12,13 +12,13 @@ from pqctool.chip.designs import Design
 from pqctool.observe import Step, record
 from pqctool.poly.ntt.form import NttPoly
 from pqctool.poly.rings import Poly
-from pqctool.schemes.base import Scheme
+from pqctool.schemes.base import InRing
 from pqctool.schemes.inputs import Rng
 from pqctool.schemes.protocol import run_protocol
 from pqctool.symmetric.sha3 import shake128
 
 
-def estimate(design: Design, scheme: Scheme, rng: Rng) -> dict[str, Any]:
+def estimate(design: Design, scheme: InRing, rng: Rng) -> dict[str, Any]:
     with record(depth=3) as trace:
         run_protocol(scheme, rng, b"estimate")
     slot = 16 if (scheme.ring.q or 0) < 2**16 else 32

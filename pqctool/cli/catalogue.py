@@ -19,14 +19,27 @@ Entries = list[dict[str, Any]]
 
 
 def _schemes() -> Entries:
-    keys = ("name", "kind", "problem", "standing", "sizes", "plan")
-    return [{key: getattr(scheme(name), key) for key in keys} for name in SCHEMES]
+    keys = ("name", "kind", "problem", "standing", "sizes", "plan", "caveat")
+    return [{key: getattr(each, key) for key in keys} for each in map(scheme, SCHEMES)]
+
+
+def _scheme_notes(entries: Entries) -> list[str]:
+    named: dict[str, list[str]] = {}
+    for entry in entries:
+        named.setdefault(entry["caveat"], []).append(entry["name"])
+    return [
+        "Sizes are in bytes. Falcon's signatures are at most this long, and a PKE ciphertext is "
+        "this much longer than its message. Standing is with NIST: a candidate that was not "
+        "selected is here to be studied, and is not recommended.",
+        *(f"{', '.join(names)}: {caveat}" for caveat, names in named.items() if caveat),
+    ]
 
 
 def _scheme_row(entry: dict[str, Any]) -> list[Any]:
     sizes = entry["sizes"]
     lengths = [sizes["pk"], sizes["sk"], sizes.get("ct") or sizes["sig"]]
-    return [entry["name"], entry["kind"], entry["problem"], *lengths, entry["standing"]]
+    kind = {"signature": "sig", "encryption": "PKE"}.get(entry["kind"], entry["kind"])
+    return [entry["name"], kind, entry["problem"], *lengths, entry["standing"]]
 
 
 def _rings() -> Entries:
@@ -87,7 +100,7 @@ def _exercises() -> Entries:
 _LISTS: dict[str, tuple[Callable[[], Entries], list[str], Callable[[Any], list[Any]]]] = {
     "schemes": (
         _schemes,
-        ["name", "kind", "problem", "pk", "sk", "ct/sig", "standing"],
+        ["name", "", "problem", "pk", "sk", "ct/sig", "standing"],
         _scheme_row,
     ),
     "rings": (_rings, ["name", "ring", "used by"], lambda entry: list(entry.values())),
@@ -113,10 +126,15 @@ def list_things(
     """
     from pqctool.views.console import make_console
     from pqctool.views.data import print_json
-    from pqctool.views.reports import print_table
+    from pqctool.views.reports import print_note, print_table
 
-    entries, headings, row = _LISTS[find_name("list", what, _LISTS)]
+    gather, headings, row = _LISTS[find_name("list", what, _LISTS)]
+    entries = gather()
     if as_json:
-        print_json(entries())
-    else:
-        print_table(make_console(), headings, [row(entry) for entry in entries()])
+        print_json(entries)
+        return
+    console = make_console()
+    print_table(console, headings, list(map(row, entries)))
+    for note in _scheme_notes(entries) if gather is _schemes else ():
+        console.print()
+        print_note(console, note)

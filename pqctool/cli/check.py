@@ -10,6 +10,7 @@ import typer
 from pqctool.cli import options
 from pqctool.cli.output import Shown
 from pqctool.errors import InputError
+from pqctool.schemes.registry import SCHEMES
 from pqctool.schemes.registry import scheme as make_scheme
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def check(
     from pqctool.vectors.check import load_cases
     from pqctool.views.console import make_console, progress
     from pqctool.views.data import print_json
-    from pqctool.views.reports import print_table
+    from pqctool.views.reports import print_note, print_table
 
     cases = load_cases(file, expected, scheme, mul)
     if record is not None:
@@ -70,10 +71,12 @@ def check(
         if report.failures and (case.scheme, case.name) == report.failures[0][:2]
     )
     found = _diagnosis(next(failed)) if total.failed else None
+    schemes = [make_scheme(name) for name in report.by_scheme if name in SCHEMES]
+    notes = [f"{each.name}: {each.caveat}" for each in schemes if each.caveat]
     if as_json:
         remarks = {"failures": report.failures, "skips": report.skips}
         data = asdict(total) | {key: [r._asdict() for r in rs] for key, rs in remarks.items()}
-        print_json(data | {"diagnosis": found and found.data()})
+        print_json(data | {"diagnosis": found and found.data(), "notes": notes})
     else:
         console = make_console()
         rows = [[name, *asdict(tally).values()] for name, tally in report.by_scheme.items()]
@@ -88,6 +91,8 @@ def check(
             console.print()
         for reason in dict.fromkeys(remark.detail for remark in report.skips):
             console.print(f"skipped: {reason}", style="yellow")
+        for note in notes:
+            print_note(console, note)
         summary = f"{total.passed} passed, {total.failed} failed, {total.skipped} skipped"
         console.print(summary, style="bold red" if total.failed else "bold green")
     if total.failed:

@@ -65,7 +65,7 @@ def run(
     from pqctool.chip import simulator, timing
     from pqctool.chip.designs import changed, find_design
     from pqctool.chip.programs import WORDS_NEEDED
-    from pqctool.vectors.nist import seeded_rng
+    from pqctool.symmetric.drbg import seeded_rng
 
     scheme, shown = find_name("variant of Saber", scheme, _VARIANTS), Shown(depth, walk, as_json)
     parts = {"ports": ports, "banks": banks, "words": words, "pipeline": pipeline, "mhz": mhz}
@@ -194,7 +194,7 @@ def pins(
     from pqctool.chip import pins as serial
     from pqctool.chip.programs import OPERATIONS
     from pqctool.chip.simulator import regions_for
-    from pqctool.vectors.nist import seeded_rng
+    from pqctool.symmetric.drbg import seeded_rng
     from pqctool.views.console import make_console
     from pqctool.views.data import print_json
 
@@ -259,7 +259,7 @@ def estimate(
     """
     from pqctool.chip import estimates
     from pqctool.chip.designs import find_design
-    from pqctool.vectors.nist import seeded_rng
+    from pqctool.symmetric.drbg import seeded_rng
     from pqctool.views.console import make_console
     from pqctool.views.data import print_json
     from pqctool.views.hardware import print_blocks

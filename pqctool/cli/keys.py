@@ -1,4 +1,4 @@
-"""`keygen`, `encaps`, `decaps`, `sign` and `verify`, on files."""
+"""`keygen`, and the commands that use its keys, on files."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -44,7 +44,7 @@ Interface = Annotated[
     ),
 ]
 
-_SECRET = ("sk", "ss")
+_SECRET = ("sk", "ss", "msg")
 
 
 def keygen(
@@ -190,11 +190,53 @@ def verify(
         raise typer.Exit(1)
 
 
+def encrypt(
+    name: options.SchemeName,
+    pk: PublicKey,
+    msg: Message,
+    ct: Ciphertext,
+    seed_hex: SeedHex = None,
+    mul: options.Mul = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Encrypt a file, with one of Round5's PKE sets.
+
+    \b
+    Example:
+      pqctool encrypt R5ND_1PKE_5d --pk carol.pk --msg note.txt --ct note.ct
+    """
+    pke = _scheme(name, mul, "encryption")
+    ciphertext = pke.encrypt(_read(pk, pke, "pk"), read_bytes(msg), parse_seed(seed_hex))
+    _deliver({"ct": (ct, ciphertext)}, [pk, msg], force, as_json)
+
+
+def decrypt(
+    name: options.SchemeName,
+    sk: SecretKey,
+    ct: Ciphertext,
+    msg: Annotated[Path, _file("--msg", "Write the message here.")],
+    mul: options.Mul = None,
+    force: options.Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Decrypt a file. The exit status is 1 if it is damaged.
+
+    \b
+    Example:
+      pqctool decrypt R5ND_1PKE_5d --sk carol.sk --ct note.ct --msg read.txt
+    """
+    pke = _scheme(name, mul, "encryption")
+    message = pke.decrypt(_read(sk, pke, "sk"), _read(ct, pke, "ct"))
+    _deliver({"msg": (msg, message)}, [sk, ct], force, as_json)
+
+
 def _scheme(name: str, mul: str | None, kind: str) -> Any:
     scheme = make_scheme(name, mul)
     if scheme.kind != kind:
-        use = "encaps and decaps" if scheme.kind == "KEM" else "sign and verify"
-        raise InputError(f"{scheme.name} is a {scheme.kind} scheme; its commands are {use}")
+        what = f"{'an' if scheme.kind == 'encryption' else 'a'} {scheme.kind} scheme"
+        use = " and ".join(scheme.operations[1:])
+        raise InputError(f"{scheme.name} is {what}; its commands are {use}")
     return scheme
 
 
@@ -216,10 +258,11 @@ def parse_seed(text: str | None, flag: str = "--seed-hex") -> bytes | None:
 
 
 def _read(path: Path, scheme: Any, what: str) -> bytes:
-    """A signature of the wrong length is simply invalid."""
+    """A signature of the wrong length is simply invalid, and a message has any length."""
     from pqctool.keyfiles.reading import read_field
 
-    return read_field(path, scheme, what, any_length=what == "sig")
+    varies = what == "sig" or (what, scheme.kind) == ("ct", "encryption")
+    return read_field(path, scheme, what, any_length=varies)
 
 
 def _deliver(

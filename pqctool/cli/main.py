@@ -28,10 +28,11 @@ from pqctool.cli import (
     options,
     protocol,
     rtl,
+    survey,
     toys,
     vectors,
 )
-from pqctool.errors import InputError
+from pqctool.errors import DecryptionError, InputError
 from pqctool.version import __version__
 
 app = typer.Typer(
@@ -53,10 +54,13 @@ app.command()(hashes.keccak)
 app.command()(protocol.run)
 app.command()(costs.cost)
 app.command()(costs.compare)
+app.command()(survey.survey)
 app.command()(bounds.bounds)
 app.command()(bench.bench)
 for command in (keys.keygen, keys.encaps, keys.decaps, keys.sign, keys.verify):
     app.command()(command)
+app.command()(keys.encrypt)
+app.command()(keys.decrypt)
 app.command()(check.check)
 app.command()(vectors.vectors)
 for finding in (diagnosis.diagnose, diagnosis.diff, inspection.inspect):
@@ -106,4 +110,4 @@ def main(arguments: list[str] | None = None) -> None:
             app(arguments, prog_name="pqctool")
     except InputError as error:
         typer.echo(f"Error: {error}", err=True)
-        sys.exit(2)
+        sys.exit(1 if isinstance(error, DecryptionError) else 2)

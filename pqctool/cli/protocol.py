@@ -1,7 +1,5 @@
 """`run`."""
 
-from dataclasses import asdict
-
 import typer
 
 from pqctool.cli import options
@@ -10,6 +8,11 @@ from pqctool.observe import record
 from pqctool.schemes.registry import scheme as make_scheme
 
 _MESSAGE = b"Signed with pqctool"
+_CLAIMS = {
+    "KEM": "both sides have the same key",
+    "signature": "the signature verifies",
+    "encryption": "the message is recovered",
+}
 
 
 def run(
@@ -25,14 +28,14 @@ def run(
     """Run a whole protocol, traced and profiled.
 
     A KEM makes keys, encapsulates and decapsulates; a signature scheme makes keys, signs and
-    verifies.
+    verifies; an encryption scheme makes keys, encrypts and decrypts.
 
     \b
     Example:
       pqctool run ML-DSA-44 --mul toom4
     """
     from pqctool.schemes.protocol import run_protocol
-    from pqctool.vectors.nist import seeded_rng
+    from pqctool.symmetric.drbg import seeded_rng
     from pqctool.views.console import make_console, working
     from pqctool.views.reports import print_profile
 
@@ -44,8 +47,12 @@ def run(
         ok, made = run_protocol(scheme, seeded_rng(seed), _MESSAGE)
 
     facts = {"scheme": scheme.name, "plan": scheme.plan}
-    profile = {kind: asdict(share) for kind, share in trace.profile.items()}
-    claim = "both sides have the same key" if "ss" in made else "the signature verifies"
+    facts |= {"note": scheme.caveat} if scheme.caveat else {}
+    profile = {
+        kind: {"calls": share.calls, "seconds": share.seconds, "counts": share.counts}
+        for kind, share in trace.profile.items()
+    }
+    claim = _CLAIMS[scheme.kind]
     data = facts | {"ok": ok, **made, "profile": profile}
     shown.report(trace, data, {"result": claim if ok else "FAILED", **facts})
     if not as_json:

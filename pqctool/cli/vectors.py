@@ -145,6 +145,8 @@ def vectors(
         from pqctool.views.console import make_console
 
         make_console().print(report["summary"])
+        if target in SCHEMES and (caveat := make_scheme(target).caveat):
+            make_console().print(f"{target}: {caveat}", style="dim")
 
 
 def _shard(text: str) -> "Shard":
@@ -196,7 +198,7 @@ def _write_rsp(
     request: "Request", refused: list[str], path: Path, seed: int | None, jobs: int, force: bool
 ) -> dict[str, Any]:
     from pqctool.files import new_files, new_folder
-    from pqctool.vectors.nist import rsp_file
+    from pqctool.vectors.nist import rsp_file, usual_count
     from pqctool.views.console import progress
 
     if request.target not in SCHEMES:
@@ -204,7 +206,7 @@ def _write_rsp(
     if refused:
         raise InputError(f"--{refused[0]} does not apply to a .rsp file; choose another --format")
     scheme = make_scheme(request.target, dict(request.flags).get("mul"))
-    numbers = request.shard.cases(request.count or 100)
+    numbers = request.shard.cases(request.count or usual_count(scheme))
     with new_folder(path.parent), new_files([path], force=force) as [file]:
         for text in progress(rsp_file(scheme, numbers, seed, jobs), len(numbers), scheme.name):
             file.write(text.encode())

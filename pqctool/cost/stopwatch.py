@@ -55,6 +55,9 @@ def of_scheme(scheme: Any, repeat: int) -> Iterator[Row]:
             return partial(scheme.encaps, pk, rng=rng)
         if operation == "decaps":
             return partial(scheme.decaps, sk, scheme.encaps(pk, rng=rng)[1])
+        if operation in ("encrypt", "decrypt"):
+            seal = partial(scheme.encrypt, pk, b"bench", rng=rng)
+            return seal if operation == "encrypt" else partial(scheme.decrypt, sk, seal())
         sign = partial(scheme.sign, sk, b"bench", rng=rng)
         return sign if operation == "sign" else partial(scheme.verify, pk, b"bench", sign())
 

@@ -1,11 +1,14 @@
 """What each operation of a scheme costs, with transformed operands reused as its engine does."""
 
+import random
 from itertools import count
 from typing import NamedTuple
 
 from pqctool.observe import Counts, Step, record
-from pqctool.schemes.base import Kem, Scheme
+from pqctool.schemes.base import Scheme
+from pqctool.schemes.fujisaki_okamoto import FujisakiOkamoto
 from pqctool.schemes.mldsa.core import FiatShamirWithAborts
+from pqctool.schemes.protocol import run_protocol
 
 
 class SchemeCost(NamedTuple):
@@ -14,19 +17,16 @@ class SchemeCost(NamedTuple):
 
 
 def scheme_cost(scheme: Scheme) -> SchemeCost:
-    """Counted on one fixed key. With another, sampling may take a Keccak call more or less."""
+    """Counted on one fixed key. Another may take a Keccak call or an attempt more or less."""
+    if not isinstance(scheme, FiatShamirWithAborts):
+        # Samplers that take their bytes unhashed would make no ordinary key of zeros.
+        rng = _fixed if isinstance(scheme, FujisakiOkamoto) else random.Random(0).randbytes
+        with record(depth=1) as trace:
+            run_protocol(scheme, rng, b"")
+        return SchemeCost({x: step.counts for x, step in zip(scheme.operations, trace.children)})
+
     with record(depth=0) as keygen:
         pk, sk = scheme.keygen(rng=_fixed)
-    if isinstance(scheme, Kem):
-        with record(depth=0) as encaps:
-            _, ct = scheme.encaps(pk, rng=_fixed)
-        with record(depth=0) as decaps:
-            scheme.decaps(sk, ct)
-        return SchemeCost(
-            {"keygen": keygen.counts, "encaps": encaps.counts, "decaps": decaps.counts}
-        )
-
-    assert isinstance(scheme, FiatShamirWithAborts)
     message, signature, signing = _with_a_rejection(scheme, sk)
     with record(depth=0) as verify:
         scheme.verify(pk, message, signature)

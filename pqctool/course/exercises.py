@@ -152,6 +152,11 @@ def _noisy(rng: Random, level: int) -> tuple[int, int]:
     return _residue(rng, q, q // 4, 3 * q // 4), q
 
 
+def _copies(rng: Random, level: int) -> tuple[Any, ...]:
+    q = (17, 251, 12289)[level]
+    return [_residue(rng, q, q // 4, 3 * q // 4) for _ in range(2 + level // 2 * 2)], q
+
+
 def _scaled(rng: Random, level: int) -> tuple[Any, ...]:
     q = _MODULI[level]
     right, s = _numbers(rng, 2 + level, q, least=1), rng.randrange(1, q)
@@ -208,6 +213,8 @@ _ALL = [
         "high low a",
     ),
     Exercise(solutions.sign_magnitude, lambda rng, level: (rng.randint(-7, 7),), "x"),
+    Exercise(solutions.field_norm, lambda rng, level: (_signed(rng, level, 2 << level),), "f"),
+    Exercise(solutions.vote, _copies, "copies"),
 ]
 EXERCISES = {task.name: task for task in _ALL}
 

@@ -215,3 +215,22 @@ def sign_magnitude(x: int) -> int:
     sign = int(x < 0)  # 1 for a negative number
     magnitude = abs(x)  # from 0 to 7
     return sign << 3 | magnitude
+
+
+def field_norm(f: Ints) -> Ints:
+    """f(x) f(-x) modulo x^n + 1, over the integers, as a polynomial in x^2: n/2 coefficients."""
+    n = len(f)
+    mirrored = [-c if i % 2 else c for i, c in enumerate(f)]  # f(-x)
+    turned = [-c for c in mirrored] + mirrored
+    product = [sum(f[i] * turned[n + k - i] for i in range(n)) for k in range(n)]  # f(x) f(-x)
+    return product[::2]
+
+
+def vote(copies: Ints, q: int) -> int:
+    """The bit that was sent several times, as 0 or q // 2, and arrived as these values in [0, q).
+
+    It is 1 if their distances from q // 2 are on average less than q / 4.
+    """
+    distances = [abs(x - q // 2) for x in copies]  # of each from q // 2
+    total = sum(distances)  # of the distances
+    return int(4 * total < len(copies) * q)

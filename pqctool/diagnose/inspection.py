@@ -19,6 +19,8 @@ from pqctool.schemes.registry import SCHEMES, scheme
 from pqctool.symmetric import keccak
 from pqctool.symmetric.sha3 import sha3_256
 
+_LONGEST_SEED = 64  # bytes. Some secret keys are only a seed, which could be anything.
+
 
 @dataclass
 class Recognised:
@@ -46,8 +48,10 @@ def recognise(data: bytes, suffix: str, only: str | None, base: int | None) -> R
         _taken_apart(each, what, raw, encoding)
         for each in schemes
         for what, size in each.sizes.items()
-        if size == len(raw) and what != "ss"
+        if size == len(raw) and what != "ss" and (only or size > _LONGEST_SEED)
     ]
+    # Of the other schemes we know only the lengths, which would pass every check.
+    candidates = [x for x in candidates if x.fields[1:]] or candidates
     if not candidates:
         raise InputError(
             f"its {len(raw)} bytes are no key, ciphertext or signature of "

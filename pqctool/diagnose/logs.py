@@ -13,8 +13,8 @@ from pqctool.keyfiles.reading import bytes_in_text
 from pqctool.language.memory_files import without_comments
 from pqctool.language.pasted import read_numbers
 from pqctool.observe import Step
-from pqctool.poly.ntt.form import NttPoly
-from pqctool.poly.rings import Poly, Ring
+from pqctool.poly.ntt.form import NttPoly, first_polynomial
+from pqctool.poly.rings import Ring
 from pqctool.schemes.packing import unpack
 from pqctool.vectors.fields import leaves
 
@@ -85,19 +85,13 @@ def known_values(step: Step, path: tuple[Step, ...] = ()) -> Iterator[Known]:
                     yield Known(name, hats if hats[1:] else hats[0], _title((*path, entry)))
             elif entry.kind == "other":
                 yield from known_values(entry, (*path, entry))
-        elif isinstance(entry[1], bytes) or _polynomial_in(entry[1]):
+        elif isinstance(entry[1], bytes) or first_polynomial(entry[1]):
             yield Known(*entry, _title(path))
 
 
 def _title(path: tuple[Step, ...]) -> str:
     source = next((f" ({step.source})" for step in reversed(path) if step.source), "")
     return " › ".join(f"{step.name} {step.label}".strip() for step in path) + source
-
-
-def _polynomial_in(value: Any) -> Poly | NttPoly | None:
-    while isinstance(value, list) and value:
-        value = value[0]
-    return value if isinstance(value, Poly | NttPoly) else None
 
 
 def compare_log(log: str, known: list[Known], base: int | None) -> Diagnosis:
@@ -180,7 +174,7 @@ def _read(entry: Entry, value: Any, base: int | None) -> tuple[Ints, list[Ints]]
     """Our numbers, and each reading of the entry that has as many."""
     ours, options = list(leaves(value)), []
     text = entry.text.split("=")[0] if "{" in entry.text else entry.text.rpartition("=")[2]
-    data, f = bytes_in_text(text), _polynomial_in(value)
+    data, f = bytes_in_text(text), first_polynomial(value)
     if f is None:
         return (ours, [list(data)]) if data is not None and len(data) == len(ours) else None
     with suppress(InputError):
@@ -192,12 +186,12 @@ def _read(entry: Entry, value: Any, base: int | None) -> tuple[Ints, list[Ints]]
 
 
 def _congruent(known: Known, ours: Ints, theirs: Ints) -> bool:
-    f = _polynomial_in(known.value)
+    f = first_polynomial(known.value)
     return f is not None and all((x - y) % (f.ring.q or 0) == 0 for x, y in zip(ours, theirs))
 
 
 def _causes(known: Known, entry: Entry, ours: Ints, theirs: Ints) -> list[Cause]:
-    f = _polynomial_in(known.value)
+    f = first_polynomial(known.value)
     q = f.ring.q if f and f.ring.q and not _congruent(known, ours, theirs) else 0
     i = next(i for i, (x, y) in enumerate(zip(ours, theirs)) if ((x - y) % q if q else x != y))
     name = known.name + "".join(f"[{index}]" for index in entry.indices)

@@ -12,9 +12,8 @@ from pqctool.diagnose.values import compare, located
 from pqctool.diagnose.versions import versions
 from pqctool.errors import InputError
 from pqctool.keyfiles.anatomy import WHAT, dissect
-from pqctool.schemes.base import Kem
+from pqctool.schemes.base import Encryption, Kem
 from pqctool.schemes.inputs import as_bytes
-from pqctool.schemes.mldsa.core import FiatShamirWithAborts
 from pqctool.schemes.mldsa.standard import MlDsa
 
 _TRIED = [
@@ -52,7 +51,8 @@ class Call:
         def random(sizes: tuple[int, ...]) -> dict[str, Any]:
             if self.kat_seed is None:
                 as_bytes("seed (--seed-hex)", self.seed or b"", sum(sizes) if sizes else None)
-            return {"seed": draw.take(rng, sizes)} if sizes else {"rng": rng}
+            as_it_asks = not sizes or (self.kat_seed is not None and draw is _NO_MISTAKE)
+            return {"rng": rng} if as_it_asks else {"seed": draw.take(rng, sizes)}
 
         pk, sk = self.pk, self.sk
         if pk is None and sk is None:
@@ -65,6 +65,11 @@ class Call:
             made["ss"], made["ct"] = scheme.encaps(
                 self._needs("--pk", pk), **random(scheme.encaps_draws)
             )
+        elif isinstance(scheme, Encryption) and self.ct is not None:
+            made["msg"] = scheme.decrypt(self._needs("--sk", sk), self.ct)
+        elif isinstance(scheme, Encryption):
+            pk, message = self._needs("--pk", pk), self._needs("--msg", self.msg)
+            made["ct"] = scheme.encrypt(pk, message, **random(scheme.encrypt_draws))
         elif self.msg is not None or not made:
             hedged = self.seed is not None or (self.kat_seed is not None and scheme.sign_draws)
             how = random(scheme.sign_draws) if hedged else {"deterministic": True}
@@ -84,7 +89,8 @@ class Call:
 
 def explain_scheme(scheme: Any, call: Call, got: bytes, what: str | None = None) -> Diagnosis:
     """`what` says which output `got` is. By default its length does."""
-    if call.pk is not None and call.msg is not None and call.sk is None:
+    verifying = call.pk is not None and call.msg is not None and call.sk is None
+    if verifying and not isinstance(scheme, Encryption):
         return _by_verifying(scheme, call, got)
     ours = call.run(scheme)
     what = what or min(ours, key=lambda name: abs(len(ours[name]) - len(got)))
@@ -100,7 +106,7 @@ def explain_scheme(scheme: Any, call: Call, got: bytes, what: str | None = None)
 
 def _explanations(ours: Any, call: Call, what: str, got: bytes) -> Iterator[list[Cause]]:
     for scheme, version in versions(ours):
-        if scheme.sizes[what] != len(got):
+        if scheme.sizes.get(what) != len(got):
             continue
         seen = set()
         for draw, mu, context in _ways(scheme, call, what, got):
@@ -120,11 +126,7 @@ def _ways(
 ) -> Iterator[tuple[mistakes.Draw, bytes | None, Cause | None]]:
     random = call.seed is not None or call.kat_seed is not None
     draws = list(mistakes.draws(call.kat_seed is not None)) if random else [_NO_MISTAKE]
-    if not isinstance(scheme, FiatShamirWithAborts | Kem) or scheme.problem not in (
-        "MLWE",
-        "MLWR",
-        "MLWE+MSIS",
-    ):
+    if scheme.problem not in ("MLWE", "MLWR", "MLWE+MSIS"):
         draws = draws[:1]  # the others are slow, and draw in ways of their own
     yield from ((draw, None, None) for draw in draws)
     if what == "sig" and type(scheme) is MlDsa:

@@ -16,6 +16,7 @@ WHAT = {
     "ct": "ciphertext",
     "sig": "signature",
     "ss": "shared key",
+    "msg": "message",
 }
 _N = 256
 
@@ -55,7 +56,7 @@ def parts(scheme: Any, what: str) -> list[Part]:
     for kind, layout in layouts.items():
         if isinstance(inner, kind) and what in (known := layout(scheme)):
             return known[what]
-    return [Part(what, scheme.sizes[what], scheme.name)]
+    return [Part(what, scheme.sizes.get(what, 0), scheme.name)]
 
 
 def dissect(scheme: Any, what: str, data: bytes) -> Iterator[tuple[Part, bytes]]:

@@ -13,9 +13,10 @@ from pqctool.observe import Bound, show, step
 from pqctool.poly.engine import Engine, Vector
 from pqctool.poly.rings import Poly, Ring
 from pqctool.schemes.mldsa import algebra as dilithium
-from pqctool.schemes.mldsa.core import MOST_ATTEMPTS, rejected
+from pqctool.schemes.mldsa.core import MOST_ATTEMPTS
 from pqctool.schemes.mlkem import algebra as kyber
 from pqctool.schemes.mlkem.encoding import compress_vector, decompress_vector
+from pqctool.schemes.outcomes import rejected
 from pqctool.schemes.saber import algebra as saber
 from pqctool.schemes.saber.parameters import Parameters as SaberParameters
 

@@ -127,9 +127,12 @@ def record(depth: int | None = 4) -> Iterator[Trace]:
 
 
 def step(
-    name: str, source: str = "", *, kind: Kind | None = None, label: str = ""
+    name: str, source: str = "", *, kind: Kind | None = None, label: str = "", resumes: bool = False
 ) -> AbstractContextManager[None]:
-    """Make a block one step. Without a `kind` it is of its parent's."""
+    """Make a block one step. Without a `kind` it is of its parent's.
+
+    If it `resumes` an earlier one, as a further block of SHAKE does, it is not another call.
+    """
     parent = current()
     if parent is None:
         return _NOTHING
@@ -137,8 +140,8 @@ def step(
     frame = Frame(
         session, parent, None, kind or parent.kind, parent.level + 1, (*parent.path, name)
     )
-    if kind:
-        session.share(kind).calls += 1
+    if kind and not resumes:
+        session.share(kind).names[name] += 1
     if parent.step and session.admit(frame.level):
         frame.step = Step(name, source, label, frame.kind, frame.total)
         parent.step.timeline.append(frame.step)

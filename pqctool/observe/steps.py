@@ -1,5 +1,6 @@
 """What a recording leaves behind: a tree of steps, with their values and counts."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -86,9 +87,13 @@ class Step(SelfDrawing):
 class Share:
     """What one kind of step cost, leaving out the steps of other kinds inside it."""
 
-    calls: int = 0
     seconds: float = 0.0
     counts: Counts = field(default_factory=no_counts)
+    names: Counter[str] = field(default_factory=Counter)  # how often each step was called
+
+    @property
+    def calls(self) -> int:
+        return self.names.total()
 
 
 @dataclass(eq=False, repr=False)

@@ -57,6 +57,8 @@ def minus(u: Sequence[Any], v: Sequence[Any]) -> list[Any]:
 
 
 class Engine:
+    is_fast = False  # tuned code stands in for the plan while nothing is recorded
+
     def __init__(self, ring: Ring, plan: str) -> None:
         self.ring = ring
         multiplier, self._domain = domain_for(ring, plan)
@@ -96,6 +98,11 @@ class Engine:
         with step("scale", label=f"{name} by {self._method}"):
             entries = range(len(vector.rows[0]))
             return Operand(name, [[self._product(c, 0, 0, vector, j) for j in entries]])
+
+    def product(self, **factors: Poly) -> Poly:
+        """One product of two named polynomials, neither of which is wanted in another."""
+        left, right = (self.prepare(name, [f]) for name, f in factors.items())
+        return self.to_coeffs(self.scale(left, right))[0]
 
     def to_coeffs(self, vector: Operand) -> Vector:
         """Give a vector back in coefficient form."""

@@ -20,12 +20,18 @@ RINGS = {
     "ml-kem": NamedRing("Z3329[x]/(x^256+1)", "ML-KEM, Kyber"),
     "ml-dsa": NamedRing("Z8380417[x]/(x^256+1)", "ML-DSA, Dilithium"),
     "saber": NamedRing("Z8192[x]/(x^256+1)", "LightSaber, Saber, FireSaber"),
-    "falcon-512": NamedRing("Z12289[x]/(x^512+1)", "Falcon-512"),
-    "newhope-1024": NamedRing("Z12289[x]/(x^1024+1)", "NewHope1024"),
+    "falcon-512": NamedRing("Z12289[x]/(x^512+1)", "Falcon-512, NewHope512"),
+    "newhope-1024": NamedRing("Z12289[x]/(x^1024+1)", "NewHope1024, Falcon-1024"),
     "ntruhps2048677": NamedRing("Z2048[x]/(x^677-1)", "NTRU"),
     "sntrup761": NamedRing("Z4591[x]/(x^761-x-1)", "Streamlined NTRU Prime"),
+    "lac128": NamedRing("Z251[x]/(x^512+1)", "LAC128"),
 }
-_ALIASES = {"kyber": "ml-kem", "dilithium": "ml-dsa"}
+_ALIASES = {
+    "kyber": "ml-kem",
+    "dilithium": "ml-dsa",
+    "falcon-1024": "newhope-1024",
+    "newhope-512": "falcon-512",
+}
 _NOTATION = re.compile(r"z_? ?(?:([0-9]+)(?:\^([0-9]+))?)? ?\[ ?x ?\](?: ?/ ?\((.*)\))?")
 
 

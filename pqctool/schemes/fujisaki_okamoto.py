@@ -8,7 +8,8 @@ learns nothing, not even that the tampering was noticed. This is "implicit rejec
 from abc import abstractmethod
 
 from pqctool.observe import show
-from pqctool.schemes.base import Kem
+from pqctool.schemes.base import InRing, Kem
+from pqctool.schemes.outcomes import reencrypts
 from pqctool.schemes.packing import cut
 from pqctool.schemes.pke import Pke
 from pqctool.symmetric.sha3 import sha3_256, sha3_512
@@ -22,7 +23,7 @@ def G(data: bytes, label: str) -> list[bytes]:
     return cut(sha3_512(data, label=label), 32)
 
 
-class FujisakiOkamoto(Kem):
+class FujisakiOkamoto(InRing, Kem):
     pke: Pke
 
     def _wrap(self, pke: Pke) -> None:
@@ -32,7 +33,10 @@ class FujisakiOkamoto(Kem):
     def _keygen(self, seed: bytes) -> tuple[bytes, bytes]:
         d, z = seed[:-32], seed[-32:]
         ek, dk_pke = self.pke.keygen(d)
-        return ek, dk_pke + ek + H(ek, "H(ek)") + z
+        return ek, dk_pke + ek + self._hash(ek, "H(ek)") + z
+
+    def _hash(self, data: bytes, label: str) -> bytes:
+        return H(data, label)
 
     def _split_secret_key(self, dk: bytes) -> list[bytes]:
         """The PKE secret key, the public key, its hash, and z."""
@@ -47,23 +51,24 @@ class FujisakiOkamoto(Kem):
     def _open(self, dk: bytes, c: bytes) -> tuple[bytes | None, bytes]:
         """The key in c, or None if c is not what its message encrypts to; and z."""
         dk_pke, ek, h, z = self._split_secret_key(dk)
-        key, c_again = self._encrypt(ek, h, self.pke.decrypt(dk_pke, c))
-        honest = c_again == c
-        show(outcome="accepted: it encrypts to the same bytes" if honest else "implicitly rejected")
-        return key if honest else None, z
+        key, c_again = self._encrypt(ek, h, self.pke.decrypt(dk_pke, c[: self.pke.sizes["ct"]]))
+        return key if reencrypts(c, c_again) else None, z
 
 
 class Round3Kem(FujisakiOkamoto):
-    """The transform as Kyber and Saber had it in round 3, with two hashes that FIPS 203 dropped."""
+    """The transform of Kyber, Saber and NewHope, with two hashes that FIPS 203 dropped."""
 
     @abstractmethod
     def _kdf(self, data: bytes) -> bytes: ...
 
     def _encaps(self, ek: bytes, seed: bytes) -> tuple[bytes, bytes]:
-        m = H(seed, "H(seed)")  # so that the generator's own output is never sent
-        key, c = self._encrypt(ek, H(ek, "H(ek)"), m)
-        return self._kdf(key + H(c, "H(c)")), c
+        key, c = self._encrypt(ek, self._hash(ek, "H(ek)"), self._message(seed))
+        return self._kdf(key + self._hash(c, "H(c)")), c
+
+    def _message(self, seed: bytes) -> bytes:
+        """Hashed, so that the generator's own output is never sent."""
+        return self._hash(seed, "H(seed)")
 
     def _decaps(self, dk: bytes, ct: bytes) -> bytes:
         key, z = self._open(dk, ct)
-        return self._kdf((key or z) + H(ct, "H(c)"))
+        return self._kdf((key or z) + self._hash(ct, "H(c)"))

@@ -1,4 +1,4 @@
-"""Coefficients to bytes and back. Every scheme here packs them unbroken, lowest bit first."""
+"""Coefficients to bytes and back. Most schemes pack them unbroken, lowest bit first."""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
@@ -8,17 +8,49 @@ from pqctool.poly.ntt.form import NttPoly
 from pqctool.poly.rings import Poly, Ring
 from pqctool.schemes import bulk
 
+_AT_ONCE = 256  # values: each shift copies the whole number, so it must not grow long
+
 
 def pack(values: Iterable[int], bits: int) -> bytes:
     """Values in [0, 2^bits), each in `bits` bits."""
     values = list(values)
+    if len(values) > _AT_ONCE:
+        starts = range(0, len(values), _AT_ONCE)
+        return b"".join(pack(values[i : i + _AT_ONCE], bits) for i in starts)
     number = sum(value << (bits * i) for i, value in enumerate(values))
     return number.to_bytes(-(-bits * len(values) // 8), "little")
 
 
 def unpack(data: bytes, bits: int) -> list[int]:
+    if len(data) > (size := _AT_ONCE * bits // 8):
+        return [x for i in range(0, len(data), size) for x in unpack(data[i : i + size], bits)]
     number, mask = int.from_bytes(data, "little"), 2**bits - 1
     return [(number >> shift) & mask for shift in range(0, 8 * len(data) - bits + 1, bits)]
+
+
+def pack_high_first(values: Iterable[int], bits: int) -> bytes:
+    """As `pack`, but highest bit first, which is how FrodoKEM and Falcon have it."""
+    return bits_to_bytes("".join(f"{value:0{bits}b}" for value in values))
+
+
+def unpack_high_first(data: bytes, bits: int) -> list[int]:
+    text = bytes_to_bits(data)
+    return [int(text[i : i + bits], 2) for i in range(0, len(text) - bits + 1, bits)]
+
+
+def bits_to_bytes(text: str) -> bytes:
+    """From a text of 0s and 1s, highest bit first. Zeros fill the last byte."""
+    length = -(-len(text) // 8)
+    return int(text.ljust(8 * length, "0") or "0", 2).to_bytes(length, "big")
+
+
+def bytes_to_bits(data: bytes) -> str:
+    return "".join(f"{byte:08b}" for byte in data)
+
+
+def signed(value: int, bits: int) -> int:
+    """The low bits of `value`, read as two's complement."""
+    return (value + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
 
 
 @tuned(bulk.pack_vector)

@@ -11,8 +11,29 @@ _FAMILIES = {
     ("mlkem.kyber", "Kyber"): ("Kyber512", "Kyber768", "Kyber1024"),
     ("mldsa.dilithium", "Dilithium"): ("Dilithium2", "Dilithium3", "Dilithium5"),
     ("saber.kem", "Saber"): ("LightSaber", "Saber", "FireSaber"),
+    ("falcon.signature", "Falcon"): ("Falcon-512", "Falcon-1024"),
+    ("frodokem.kem", "FrodoKem"): tuple(
+        f"{e}FrodoKEM-{n}-{source}"
+        for e in ("", "e")
+        for n in (640, 976, 1344)
+        for source in ("AES", "SHAKE")
+    ),
+    ("ntru.kem", "Ntru"): ("ntruhps2048509", "ntruhps2048677", "ntruhps4096821", "ntruhrss701"),
+    ("ntruprime.kem", "NtruPrime"): ("sntrup653", "sntrup761", "sntrup857"),
+    ("newhope.kem", "NewHope"): ("NewHope512", "NewHope1024"),
+    ("threebears.kem", "ThreeBears"): tuple(
+        f"{size}Bear{use}" for use in ("", "Ephem") for size in ("Baby", "Mama", "Papa")
+    ),
+    ("lac.kem", "Lac"): ("LAC128", "LAC192", "LAC256"),
+    ("round5.kem", "Round5Kem"): tuple(f"R5ND_{n}KEM_{f}d" for f in (0, 5) for n in (1, 3, 5)),
+    ("round5.pke", "Round5Pke"): tuple(f"R5ND_{n}PKE_{f}d" for f in (0, 5) for n in (1, 3, 5)),
+    ("qtesla.signature", "QTesla"): ("qTesla-p-I", "qTesla-p-III"),
 }
 SCHEMES = {name: home for home, names in _FAMILIES.items() for name in names}
+
+
+def package_of(name: str) -> str:
+    return SCHEMES[name][0].partition(".")[0]
 
 
 def scheme(name: str, mul: str | None = None) -> Any:

@@ -1,4 +1,7 @@
-"""The sampler that ML-KEM and Saber share."""
+"""The samplers that more than one scheme has."""
+
+from decimal import Decimal, localcontext
+from fractions import Fraction
 
 from pqctool.observe import tuned
 from pqctool.poly.rings import Poly, Ring
@@ -11,3 +14,10 @@ def centred_binomial(ring: Ring, data: bytes, eta: int) -> Poly:
     """Each coefficient is the number of ones in `eta` bits, less the number in the next `eta`."""
     ones = [bits.bit_count() for bits in unpack(data, eta)]
     return ring([x - y for x, y in zip(ones[0::2], ones[1::2])])
+
+
+def gaussian_weights(variance: Fraction, count: int) -> list[Fraction]:
+    """exp(-x^2 / 2 variance) from x = 0, far more precisely than any sampler's table needs."""
+    with localcontext(prec=60):
+        twice = 2 * Decimal(variance.numerator) / variance.denominator
+        return [Fraction((-x * x / twice).exp()) for x in range(count)]

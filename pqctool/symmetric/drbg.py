@@ -5,6 +5,8 @@ throws away the rest of its last block and then changes the key, so two calls fo
 give what one call for 64 does.
 """
 
+import hashlib
+
 from Crypto.Cipher import AES
 
 SEED_BYTES = 48
@@ -30,3 +32,8 @@ class Drbg:
     def _update(self, provided: bytes) -> None:
         state = bytes(x ^ y for x, y in zip(self._keystream(SEED_BYTES), provided, strict=True))
         self._key, self._counter = state[:32], int.from_bytes(state[32:], "big")
+
+
+def seeded_rng(seed: int) -> Drbg:
+    """A repeatable stream of random bytes for a user's --seed."""
+    return Drbg(hashlib.shake_256(f"pqctool seed {seed}".encode()).digest(SEED_BYTES))

@@ -1,30 +1,24 @@
 """The hashes that HashML-DSA may apply to a message, under their ACVP names."""
 
-import hashlib
 from collections.abc import Callable
 from functools import partial
 
 from pqctool.errors import find_name
-from pqctool.observe import step
 from pqctool.symmetric import sha3
+from pqctool.symmetric.sha2 import sha2
 
 # The DER encoding of NIST's arc for hashes, 2.16.840.1.101.3.4.2, with room for one more byte.
 _OID_PREFIX = bytes.fromhex("06096086480165030402")
 
 
-def _sha2(name: str, message: bytes) -> bytes:
-    with step(name.upper(), "FIPS 180-4", kind="hashing"):
-        return hashlib.new(name, message).digest()
-
-
 # Each with the last number of its object identifier.
 PREHASHES: dict[str, tuple[int, Callable[[bytes], bytes]]] = {
-    "SHA2-256": (1, partial(_sha2, "sha256")),
-    "SHA2-384": (2, partial(_sha2, "sha384")),
-    "SHA2-512": (3, partial(_sha2, "sha512")),
-    "SHA2-224": (4, partial(_sha2, "sha224")),
-    "SHA2-512/224": (5, partial(_sha2, "sha512_224")),
-    "SHA2-512/256": (6, partial(_sha2, "sha512_256")),
+    "SHA2-256": (1, partial(sha2, "sha256")),
+    "SHA2-384": (2, partial(sha2, "sha384")),
+    "SHA2-512": (3, partial(sha2, "sha512")),
+    "SHA2-224": (4, partial(sha2, "sha224")),
+    "SHA2-512/224": (5, partial(sha2, "sha512_224")),
+    "SHA2-512/256": (6, partial(sha2, "sha512_256")),
     "SHA3-224": (7, sha3.sha3_224),
     "SHA3-256": (8, sha3.sha3_256),
     "SHA3-384": (9, sha3.sha3_384),

@@ -27,8 +27,7 @@ class Sponge:
         with step(self.name, _SOURCE, kind="hashing", label=label):
             state: Any = hashlib.new(self.hashlib_name, data)
             output: bytes = state.digest() if self.digest_size else state.digest(length)
-            further_blocks = max(0, len(output) - 1) // self.rate
-            count({"keccak": self._blocks_absorbed(data) + further_blocks})
+            count({"keccak": self.permutations(len(data), len(output))})
             if watching_closely():
                 show(input=data, output=output)
             return output
@@ -37,21 +36,45 @@ class Sponge:
         """A SHAKE's output byte by byte, without end. Only the blocks that are read are counted."""
         return chain.from_iterable(self._blocks(data))
 
+    def reader(self, data: bytes) -> "Reader":
+        return Reader(self, data)
+
     def _blocks(self, data: bytes) -> Iterator[bytes]:
         state: Any = hashlib.new(self.hashlib_name, data)
         output = b""
         for i in count_from():
-            with step(self.name, _SOURCE, kind="hashing", label=f"block {i}"):
+            with step(self.name, _SOURCE, kind="hashing", label=f"block {i}", resumes=i > 0):
                 end = (i + 1) * self.rate
                 if end > len(output):  # hashlib cannot resume, so ask for plenty each time
                     output = state.digest(4 * end)
                 block = output[end - self.rate : end]
-                count({"keccak": 1 if i else self._blocks_absorbed(data)})
+                count({"keccak": 1 if i else self.permutations(len(data), 0)})
                 show(input=data, output=block)
             yield block
 
-    def _blocks_absorbed(self, data: bytes) -> int:
-        return len(data) // self.rate + 1
+    def permutations(self, absorbed: int, squeezed: int) -> int:
+        """For so many bytes in and out."""
+        return absorbed // self.rate + 1 + max(0, squeezed - 1) // self.rate
+
+
+class Reader:
+    """A SHAKE's output, in pieces of any length. Each piece is one step, however many blocks."""
+
+    def __init__(self, sponge: Sponge, data: bytes) -> None:
+        self._sponge, self._data = sponge, data
+        self._state: Any = hashlib.new(sponge.hashlib_name, data)
+        self._output, self._position, self._permutations = b"", 0, 0
+
+    def read(self, length: int) -> bytes:
+        start, end = self._position, self._position + length
+        label = f"bytes {start} to {end - 1}"
+        with step(self._sponge.name, _SOURCE, kind="hashing", label=label, resumes=start > 0):
+            if end > len(self._output):  # hashlib cannot resume, so ask for plenty each time
+                self._output = self._state.digest(2 * end)
+            needed = self._sponge.permutations(len(self._data), end)
+            count({"keccak": needed - self._permutations})
+            self._position, self._permutations = end, needed
+            return self._output[start:end]
 
 
 sha3_224 = Sponge("SHA3-224", 144, "sha3_224", 28)

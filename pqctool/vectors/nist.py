@@ -1,14 +1,13 @@
 """NIST's known-answer harness: one seed a record, from which all its randomness follows."""
 
-import hashlib
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from pqctool.schemes.base import Kem, Scheme, SignatureScheme
+from pqctool.schemes.base import Encryption, Kem, Scheme, SignatureScheme
 from pqctool.schemes.registry import scheme as make_scheme
-from pqctool.symmetric.drbg import SEED_BYTES, Drbg
+from pqctool.symmetric.drbg import SEED_BYTES, Drbg, seeded_rng
 from pqctool.vectors.parallel import map_in_order
 from pqctool.vectors.rsp import Fields, format_header, format_record
 
@@ -19,9 +18,15 @@ class Request(NamedTuple):
     message: bytes
 
 
-def seeded_rng(seed: int) -> Drbg:
-    """A repeatable stream of random bytes for a user's --seed."""
-    return Drbg(hashlib.shake_256(f"pqctool seed {seed}".encode()).digest(SEED_BYTES))
+def title(name: str) -> str:
+    """The header of a scheme's published file. Both revisions of FrodoKEM have the same one."""
+    if name.startswith("sntrup"):
+        return f"kem/{name}"
+    return f"{name}-CCAKEM" if name.startswith("NewHope") else name.replace("eFrodo", "Frodo")
+
+
+def usual_count(scheme: Scheme) -> int:
+    return 75 if isinstance(scheme, Encryption) else 100
 
 
 def requests(scheme: Scheme, count: int, seed: int | None) -> Iterator[Request]:
@@ -29,8 +34,8 @@ def requests(scheme: Scheme, count: int, seed: int | None) -> Iterator[Request]:
     rng = Drbg(bytes(range(SEED_BYTES))) if seed is None else seeded_rng(seed)
     for number in range(count):
         record_seed = rng(SEED_BYTES)
-        message = rng(33 * (number + 1)) if isinstance(scheme, SignatureScheme) else b""
-        yield Request(number, record_seed, message)
+        length = 16 + number // 25 * 8 if isinstance(scheme, Encryption) else 33 * (number + 1)
+        yield Request(number, record_seed, b"" if isinstance(scheme, Kem) else rng(length))
 
 
 def respond(scheme: Scheme, request: Request) -> Fields:
@@ -41,9 +46,12 @@ def respond(scheme: Scheme, request: Request) -> Fields:
     if isinstance(scheme, Kem):
         ss, ct = scheme.encaps(pk, rng=rng)
         return {"count": number, "seed": seed, "pk": pk, "sk": sk, "ct": ct, "ss": ss}
-    assert isinstance(scheme, SignatureScheme)
-    sm = scheme.sign(sk, message, rng=rng) + message
     inputs: Fields = {"count": number, "seed": seed, "mlen": len(message), "msg": message}
+    if isinstance(scheme, Encryption):
+        c = scheme.encrypt(pk, message, rng=rng)
+        return inputs | {"pk": pk, "sk": sk, "clen": len(c), "c": c}
+    assert isinstance(scheme, SignatureScheme)
+    sm = scheme.attach(scheme.sign(sk, message, rng=rng), message)
     return inputs | {"pk": pk, "sk": sk, "smlen": len(sm), "sm": sm}
 
 
@@ -52,7 +60,7 @@ def rsp_file(
 ) -> Iterator[str]:
     """The text of a known-answer file, a record at a time."""
     write = partial(_record_text, scheme.name, scheme.mul)
-    header = "" if numbers.start else format_header(scheme.name)
+    header = "" if numbers.start else format_header(title(scheme.name))
     wanted = islice(requests(scheme, numbers.stop, seed), numbers.start, None)
     for text in map_in_order(write, wanted, jobs):
         yield header + text

@@ -8,7 +8,7 @@ from typing import Any
 from pqctool.errors import InputError, quote
 
 Fields = dict[str, Any]  # an int for the names below, otherwise bytes
-_DECIMAL = ("count", "mlen", "smlen")
+_DECIMAL = ("count", "mlen", "smlen", "clen")
 _FIELD = re.compile(r"(\w+)\s*=(.*)")
 
 

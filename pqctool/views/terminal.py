@@ -140,7 +140,8 @@ def _entry_lines(entry: "tuple[str, Any] | int", width: int) -> Iterator[Text]:
         for line in grid_lines(value, width - 2, _MOST_ROWS):
             yield Text.assemble("  ", line)
     elif isinstance(value, Bound):
-        yield bound_line(value)
+        line = bound_line(value)
+        yield from [line] if len(line) <= width else [Text(value.rule), line[len(value.rule) :]]
     elif isinstance(value, str):
         style = "bold" if name == "outcome" else ""
         lead = Text.assemble((name, "green"), " = ")
@@ -153,4 +154,4 @@ def _entry_lines(entry: "tuple[str, Any] | int", width: int) -> Iterator[Text]:
 
 def bound_line(bound: Bound) -> Text:
     style = "green" if bound.holds else "bold red"
-    return Text.assemble(f"{bound.rule:<21}", (text.bound_text(bound), style))
+    return Text.assemble(f"{bound.rule:<20} ", (text.bound_text(bound), style))

@@ -34,6 +34,8 @@ class Entry:
 
 
 class FastEngine(Engine):
+    is_fast = True
+
     def __init__(self, ring: Ring, plan: str) -> None:
         """`plan` is the readable one."""
         super().__init__(ring, plan)

@@ -98,6 +98,13 @@ class NttPoly(SelfDrawing):
         return f"<NTT form {list(self.values)} in {self.ring}>"
 
 
+def first_polynomial(value: object) -> Poly | NttPoly | None:
+    """A polynomial in either form, or the first of a vector or a matrix of them."""
+    while isinstance(value, list) and value:
+        value = value[0]
+    return value if isinstance(value, Poly | NttPoly) else None
+
+
 def standard_transform(ring: Ring, **options: object) -> Transform:
     """The ring's own transform. With no options it is that of FIPS 203 or 204 in their rings.
 

@@ -10,10 +10,11 @@ from pqctool.errors import InputError
 from pqctool.observe import Bound, show, step
 from pqctool.poly.engine import Operand
 from pqctool.poly.rings import Poly
-from pqctool.schemes.base import SignatureScheme
+from pqctool.schemes.base import InRing, SignatureScheme
 from pqctool.schemes.mldsa import algebra, encoding, sampling
 from pqctool.schemes.mldsa.encoding import SecretKey
 from pqctool.schemes.mldsa.parameters import PARAMETERS, RING, D
+from pqctool.schemes.outcomes import rejected, verdict
 from pqctool.schemes.packing import cut
 from pqctool.symmetric.sha3 import shake256 as H
 
@@ -30,7 +31,7 @@ class PreparedKey(NamedTuple):
     t0: Operand
 
 
-class FiatShamirWithAborts(SignatureScheme):
+class FiatShamirWithAborts(InRing, SignatureScheme):
     problem = "MLWE+MSIS"
     default_plan = "ntt"
     keygen_draws = (32,)
@@ -130,11 +131,11 @@ class FiatShamirWithAborts(SignatureScheme):
         """Algorithm 8."""
         p, engine = self.p, self.engine
         if len(signature) != self.sizes["sig"]:
-            return _verdict(f"it has {len(signature)} bytes, not {self.sizes['sig']}")
+            return verdict(f"it has {len(signature)} bytes, not {self.sizes['sig']}")
         rho, t1 = encoding.pk_decode(pk)
         c_tilde, z, h = encoding.sig_decode(p, signature)
         if h is None:
-            return _verdict("its hint is malformed")
+            return verdict("its hint is malformed")
 
         A_hat, c = sampling.expand_a(p, rho), self._challenge(c_tilde)
         show(mu=mu, A_hat=A_hat, t1=t1, c_tilde=c_tilde, z=z, h=h, c=c)
@@ -145,21 +146,8 @@ class FiatShamirWithAborts(SignatureScheme):
         z_bound = self.z_bound(algebra.norm(z))
         show(w_approx=w_approx, w1=w1, c_tilde_again=c_tilde_again, z_bound=z_bound)
         if not z_bound.holds:
-            return _verdict("z is too large")
-        return _verdict(None if c_tilde_again == c_tilde else "w1 does not hash to its c_tilde")
+            return verdict("z is too large")
+        return verdict(None if c_tilde_again == c_tilde else "w1 does not hash to its c_tilde")
 
     def z_bound(self, norm: int) -> Bound:
         return Bound("|z| < gamma1 - beta", norm, self.p.gamma1 - self.p.beta - 1)
-
-
-def rejected(**bounds: Bound) -> bool:
-    show(**{f"{name}_bound": bound for name, bound in bounds.items()})
-    broken = [f"{name} (over by {b.excess})" for name, b in bounds.items() if not b.holds]
-    if broken:
-        show(outcome="rejected on " + " and ".join(broken))
-    return bool(broken)
-
-
-def _verdict(fault: str | None) -> bool:
-    show(outcome=f"invalid: {fault}" if fault else "valid")
-    return fault is None

@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from pqctool.errors import InputError
 from pqctool.schemes.inputs import Rng, as_bytes, draw
 from pqctool.schemes.mldsa.core import FiatShamirWithAborts
 from pqctool.symmetric.sha3 import shake256 as H
@@ -57,8 +56,3 @@ class Dilithium(FiatShamirWithAborts):
         with self._step("verify"):
             mu = self._mu(self.tr(pk), message)
             return self._verify(pk, mu, as_bytes("signature", signature))
-
-    def _plain_message(self, message: bytes, context: bytes, prehash: str | None) -> bytes:
-        if as_bytes("context", context) or prehash is not None:
-            raise InputError(f"{self.name} has no context and no pre-hash; they came with ML-DSA")
-        return as_bytes("message", message)

@@ -6,9 +6,9 @@ from typing import Any
 
 from pqctool.errors import InputError
 from pqctool.observe import Step, record
-from pqctool.poly.ntt.form import NttPoly, ntt
-from pqctool.poly.rings import Poly
+from pqctool.poly.ntt.form import first_polynomial, ntt
 from pqctool.schemes.base import Scheme
+from pqctool.schemes.registry import package_of
 from pqctool.vectors.fields import Field, Values, byte_string, counter, polynomials
 from pqctool.vectors.targets.target import Stream, Target
 
@@ -26,8 +26,10 @@ def with_intermediates(scheme: Scheme, target: Target, attempt: int | None) -> T
         if attempt and not trace.find("attempt"):
             raise InputError("--attempt is for signing")
         found = _named_values(trace, which)
-        if scheme.default_plan == "ntt":
-            wanted = [name for name in _TRANSFORMED if name in found and _ring_of(found[name])]
+        if package_of(scheme.name) in ("mlkem", "mldsa"):
+            wanted = [
+                name for name in _TRANSFORMED if name in found and first_polynomial(found[name])
+            ]
             found |= {f"{name}_hat": _transformed(found[name]) for name in wanted}
         return outputs, {name: x for name, x in found.items() if name not in inputs | outputs}
 
@@ -69,13 +71,7 @@ def _field(name: str, value: Any) -> Field | None:
     while isinstance(value, list) and value:
         shape.append(len(value))
         value = value[0]
-    return polynomials(name, value.ring, *shape) if _ring_of(value) else None
-
-
-def _ring_of(value: Any) -> Any:
-    if isinstance(value, list):
-        return _ring_of(value[0])
-    return value.ring if isinstance(value, Poly | NttPoly) else None
+    return polynomials(name, value.ring, *shape) if first_polynomial(value) else None
 
 
 def _transformed(value: Any) -> Any:

@@ -1,10 +1,20 @@
 """Key generation, for every scheme; and encapsulation and decapsulation."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
 
+from pqctool.errors import InputError
 from pqctool.schemes.base import Kem, Scheme
 from pqctool.vectors.fields import Field, Values, byte_string
-from pqctool.vectors.targets.target import Directed, Stream, Target, extreme_bytes, flipped
+from pqctool.vectors.targets.target import (
+    Directed,
+    Stream,
+    Target,
+    extreme_bytes,
+    flipped,
+    seeds_like,
+)
 
 
 def sized(scheme: Scheme, *names: str) -> list[Field]:
@@ -12,8 +22,16 @@ def sized(scheme: Scheme, *names: str) -> list[Field]:
 
 
 def key_pair(scheme: Scheme, stream: Stream) -> Values:
-    seed = stream.bytes("key", sum(scheme.keygen_draws))
+    seed = _usable(scheme, stream.bytes("key", sum(scheme.keygen_draws)))
     return dict(zip(("pk", "sk"), scheme.keygen(seed))) | {"key_seed": seed}
+
+
+def _usable(scheme: Scheme, seed: bytes) -> bytes:
+    """A field has one length, so a seed that would need more bytes gives way to another."""
+    for candidate in chain([seed], seeds_like(seed)):
+        with suppress(InputError):
+            return scheme.keygen_seed(candidate, None)
+    raise AssertionError("there is no end to the seeds")
 
 
 def keygen(scheme: Scheme, special: Sequence[Directed] = ()) -> Target:
@@ -23,6 +41,7 @@ def keygen(scheme: Scheme, special: Sequence[Directed] = ()) -> Target:
         sized(scheme, "pk", "sk"),
         lambda seed: dict(zip(("pk", "sk"), scheme.keygen(seed))),
         [*special, *extreme_bytes("seed", size)],
+        lambda stream: {"seed": _usable(scheme, stream.bytes("seed", size))},
     )
 
 

@@ -9,9 +9,8 @@ from typing import Any
 from pqctool.errors import InputError, find_name, quote
 from pqctool.limits import MAX_HASH_BYTES, MAX_MATRIX_SIDE
 from pqctool.poly.named_rings import ring
-from pqctool.schemes.base import Kem
-from pqctool.schemes.registry import SCHEMES, scheme
-from pqctool.vectors.targets import hashes, integers, kems, products, transforms
+from pqctool.schemes.registry import SCHEMES, package_of, scheme
+from pqctool.vectors.targets import hashes, integers, kems, messages, products, transforms
 from pqctool.vectors.targets.codecs import Builders
 from pqctool.vectors.targets.intermediates import with_intermediates
 from pqctool.vectors.targets.target import Target
@@ -44,18 +43,19 @@ _MOST = {
     "length": MAX_HASH_BYTES,
     "attempt": 1000,
 }
-WHOLE = ("keygen", "encaps", "decaps", "sign", "verify")  # the rest are a scheme's parts
+# The rest are a scheme's parts.
+WHOLE = ("keygen", "encaps", "decaps", "sign", "verify", "encrypt", "decrypt")
 _WITH_PARTS = ("mlkem", "mldsa", "saber")
 
 
 def scheme_operations(name: str, mul: str | None = None) -> Builders:
-    chosen, family = scheme(name, mul), SCHEMES[name][0].partition(".")[0]
+    chosen, family = scheme(name, mul), package_of(name)
     if family in _WITH_PARTS:
         builders: Builders = import_module(f"{__package__}.{family}").operations(chosen)
         return builders
-    assert isinstance(chosen, Kem)
     return {
-        make.__name__: partial(make, chosen) for make in (kems.keygen, kems.encaps, kems.decaps)
+        operation: partial(getattr(kems, operation, None) or getattr(messages, operation), chosen)
+        for operation in chosen.operations
     }
 
 

@@ -1,0 +1,45 @@
+"""The random bytes of signing: ChaCha20, as the submitted code runs and reads it."""
+
+import struct
+
+from Crypto.Cipher import ChaCha20
+
+from pqctool.observe import step
+
+SEED_BYTES = 56
+_BLOCKS, _BUFFER = 8, 512
+
+
+class Prng:
+    def __init__(self, seed: bytes) -> None:
+        self._key = seed[:32]
+        self._place, self._nonce, self._counter = struct.unpack("<3Q", seed[32:])
+        self._refill(first=True)
+
+    def word(self) -> int:
+        """64 bits. They never reach the buffer's last byte: what is left is thrown away first."""
+        if self._position >= _BUFFER - 9:
+            self._refill()
+        self._position += 8
+        return int.from_bytes(self._buffer[self._position - 8 : self._position], "little")
+
+    def byte(self) -> int:
+        value = self._buffer[self._position]
+        self._position += 1
+        if self._position == _BUFFER:
+            self._refill()
+        return value
+
+    def _refill(self, first: bool = False) -> None:
+        """Eight blocks with their words interleaved, as vector instructions would leave them."""
+        with step("ChaCha20", "RFC 8439", kind="hashing", resumes=not first):
+            blocks = [self._block((self._counter + i) % 2**64) for i in range(_BLOCKS)]
+        self._counter += _BLOCKS
+        self._buffer = b"".join(block[i : i + 4] for i in range(0, 64, 4) for block in blocks)
+        self._position = 0
+
+    def _block(self, counter: int) -> bytes:
+        """Falcon counts in the nonce, and leaves ChaCha's own counter at a random place."""
+        cipher = ChaCha20.new(key=self._key, nonce=struct.pack("<Q", self._nonce ^ counter))
+        cipher.seek(64 * self._place)
+        return cipher.encrypt(bytes(64))

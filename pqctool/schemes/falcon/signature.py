@@ -1,0 +1,184 @@
+"""Falcon's key generation, signing and verification."""
+
+import struct
+from itertools import count
+from typing import ClassVar
+
+from pqctool.errors import InputError
+from pqctool.observe import Bound, show, step, traced
+from pqctool.poly.named_rings import ring
+from pqctool.poly.ntt.form import transformed
+from pqctool.poly.rings import Poly
+from pqctool.schemes.base import InRing, Randomised
+from pqctool.schemes.falcon import encoding, tree
+from pqctool.schemes.falcon.fft import fft, inner, inverse_fft, plus, times
+from pqctool.schemes.falcon.gaussians import sample_small, sample_z
+from pqctool.schemes.falcon.parameters import NONCE_BYTES, PARAMETERS, Q
+from pqctool.schemes.falcon.prng import SEED_BYTES, Prng
+from pqctool.schemes.falcon.solver import Unsolved, solve, solves
+from pqctool.schemes.outcomes import rejected
+from pqctool.schemes.packing import cut
+from pqctool.symmetric.sha3 import Reader, shake256
+
+_MOST_SQUARED = 1.17**2 * Q  # of a Gram-Schmidt vector's length
+_IN_SM = 0x20  # a signed message has this where a signature has encoding.SIGNATURE
+
+
+class Falcon(InRing, Randomised):
+    standing = "selected"
+    problem = "NTRU+SIS"
+    caveat = "This is the round-3 submission, not the FN-DSA standard that is based on it."
+    default_plan = "ntt"
+    algorithms: ClassVar = {
+        "keygen": ("Falcon.Keygen", "Falcon 1.2, Algorithms 4 and 5"),
+        "sign": ("Falcon.Sign", "Falcon 1.2, Algorithm 10"),
+        "verify": ("Falcon.Verify", "Falcon 1.2, Algorithm 16"),
+    }
+    keygen_draws = (48,)
+    sign_draws = (NONCE_BYTES, 48)
+    sig_varies = True
+
+    def __init__(self, name: str, mul: str | None) -> None:
+        self.p = p = PARAMETERS[name]
+        super().__init__(name, ring(f"Z{Q}[x]/(x^{p.n}+1)"), mul)
+        pk, sk = 1 + 14 * p.n // 8, 1 + (2 * p.fg_bits + 8) * p.n // 8
+        self.sizes = {"pk": pk, "sk": sk, "sig": p.longest_signature}
+
+    def _keygen(self, seed: bytes) -> tuple[bytes, bytes]:
+        source = shake256.reader(seed)
+        with step("NTRUGen", "Falcon 1.2, Algorithm 5"):
+            for number in count(1):
+                with step("candidate", label=str(number)):
+                    if found := self._candidate(source):
+                        f, g, F, G, h = found
+                        break
+            show(candidates=number)
+        show(f=f, g=g, F=F, G=G, h=h)
+        sk = encoding.encode_secret(self.p, f.centred(), g.centred(), F.centred())
+        return encoding.encode_public(self.p, list(h)), sk
+
+    def _candidate(self, source: Reader) -> tuple[Poly, Poly, Poly, Poly, Poly] | None:
+        """f, g, F, G and h, if the basis that they make is short enough to sign with."""
+        p = self.p
+        f, g = sample_small(source, p.n), sample_small(source, p.n)
+        if rejected(length=_short_enough("|f, g|", _squared(f + g))):
+            return None
+        # The other Gram-Schmidt vector is known before F and G are: q (f*, g*) / (f f* + g g*).
+        basis = [fft(f), fft(g)]
+        other = sum(Q * Q / x.real for x in inner(basis, basis)) * 2 / p.n
+        if rejected(
+            other=_short_enough("|the other Gram-Schmidt vector|", other),
+            fg=Bound("f and g fit", max(map(abs, f + g)), 2 ** (p.fg_bits - 1) - 1),
+        ):
+            return None
+        try:
+            if (h := self._over(self.ring(g), "g", self.ring(f))) is None:
+                raise Unsolved("f has no inverse modulo q")
+            F, G = solve(f, g)
+        except Unsolved as reason:
+            show(outcome=f"rejected: {reason}")
+            return None
+        if rejected(FG=Bound("F and G fit", max(map(abs, F + G)), 127)):
+            return None
+        show(outcome="accepted")
+        return self.ring(f), self.ring(g), self.ring(F), self.ring(G), h
+
+    def _over(self, top: Poly, name: str, f: Poly) -> Poly | None:
+        """top / f modulo q. In NTT form, an inverse is that of each value."""
+        engine = self.engine
+        with step("invert", kind="multiplying", label="f"):
+            f_hat = transformed(f, engine.standard, "f")
+            if 0 in f_hat.values:
+                return None
+            inverse = engine.from_ntt("1/f", [f_hat.like(pow(x, -1, Q) for x in f_hat)])
+        return engine.to_coeffs(engine.scale(inverse, engine.prepare(name, [top])))[0]
+
+    def _sign(self, sk: bytes, message: bytes, seed: bytes) -> bytes:
+        p, (nonce, sampler_seed) = self.p, cut(seed, NONCE_BYTES)
+        f, g, F, G = self._basis(sk)
+        c = self._hash_to_point(nonce + message)
+        show(f=f, g=g, F=F, G=G, nonce=nonce, c=c)
+        with step("ffLDL", "Falcon 1.2, Algorithm 9", kind="multiplying", label="the tree"):
+            B = [[fft(entry.centred()) for entry in row] for row in ((g, -f), (G, -F))]
+            T = tree.ldl_tree(inner(B[0], B[0]), inner(B[0], B[1]), inner(B[1], B[1]))
+            shortest, *_, longest = sorted(T.leaves())
+            show(leaves=f"Gram-Schmidt lengths from {shortest:.1f} to {longest:.1f}")
+        if longest**2 > _MOST_SQUARED + 1:
+            raise InputError("the secret key is damaged: its basis is too long to sign with")
+
+        # (c, 0) in the coordinates of B, whose determinant is q.
+        c_hat = fft(list(c))
+        t0 = [x * (1 / Q) for x in times(c_hat, B[1][1])]
+        t1 = [x * (-1 / Q) for x in times(c_hat, B[0][1])]
+        source = shake256.reader(sampler_seed)
+        for number in count(1):
+            with step("attempt", self.algorithms["sign"][1], label=str(number)):
+                z0, z1 = tree.sample(t0, t1, T, self._sampler(source))
+                point = [inverse_fft(plus(times(z0, B[0][i]), times(z1, B[1][i]))) for i in (0, 1)]
+                s1 = [x - round(y) for x, y in zip(c, point[0])]
+                s2 = [-round(y) for y in point[1]]
+                show(s1=self.ring(s1), s2=self.ring(s2))
+                if not rejected(length=self._length_bound(s1 + s2)):
+                    show(outcome="accepted")
+                    break
+        return bytes([encoding.SIGNATURE + p.log_n]) + nonce + encoding.compress(s2)
+
+    @traced("recover G", "Falcon 1.2, section 3.11.5")
+    def _basis(self, sk: bytes) -> list[Poly]:
+        """G is not stored: modulo q, the NTRU equation says that it is g F / f."""
+        f, g, F = map(self.ring, encoding.decode_secret(self.p, sk))
+        G = self._over(self.engine.product(g=g, F=F), "gF", f)
+        if G is None or G.norm() > 127 or not solves(*(x.centred() for x in (f, g, F, G))):
+            raise InputError("the secret key is damaged: no short G solves f G - g F = q")
+        return [f, g, F, G]
+
+    def _sampler(self, source: Reader) -> tree.Sampler:
+        """A long Gram-Schmidt vector gets a narrow Gaussian, so that the cloud is round."""
+        prng, p = Prng(source.read(SEED_BYTES)), self.p
+        return lambda centre, length: sample_z(prng, centre, length * p.inverse_sigma, p.sigma_min)
+
+    def _fault(self, pk: bytes, message: bytes, signature: bytes) -> str | None:
+        p, (header, nonce, compressed) = self.p, cut(signature, 1, NONCE_BYTES)
+        if (h := encoding.decode_public(p, pk)) is None:
+            return "the public key is malformed"
+        if header != bytes([encoding.SIGNATURE + p.log_n]) or len(signature) > self.sizes["sig"]:
+            return f"its first byte or its length is not that of {self.name}"
+        if (s2 := encoding.decompress(compressed, p.n)) is None:
+            return "its s2 is malformed"
+        c = self._hash_to_point(nonce + message)
+        s1 = c - self.engine.product(s2=self.ring(s2), h=self.ring(h))
+        bound = self._length_bound(s1.centred() + s2)
+        show(h=self.ring(h), c=c, s2=self.ring(s2), s1=s1, length_bound=bound)
+        return None if bound.holds else "(s1, s2) is too long"
+
+    def _length_bound(self, s: list[int]) -> Bound:
+        return Bound("|s1, s2|^2 <= beta^2", _squared(s), self.p.norm_bound)
+
+    @traced("HashToPoint", "Falcon 1.2, Algorithm 3", "sampling")
+    def _hash_to_point(self, data: bytes) -> Poly:
+        source = shake256.reader(data)
+        c: list[int] = []
+        while missing := self.p.n - len(c):
+            c += [x for x in struct.unpack(f">{missing}H", source.read(2 * missing)) if x < 5 * Q]
+        return self.ring(c)
+
+    def attach(self, signature: bytes, message: bytes) -> bytes:
+        """A length, the nonce, the message, and then the rest of the signature."""
+        _, nonce, compressed = cut(signature, 1, NONCE_BYTES)
+        rest = bytes([_IN_SM + self.p.log_n]) + compressed
+        return len(rest).to_bytes(2, "big") + nonce + message + rest
+
+    def detach(self, signed: bytes, message_length: int) -> bytes:
+        _, nonce, _, header, compressed = cut(signed, 2, NONCE_BYTES, message_length, 1)
+        return bytes(x ^ _IN_SM ^ encoding.SIGNATURE for x in header) + nonce + compressed
+
+
+def _squared(vector: list[int]) -> int:
+    return sum(x * x for x in vector)
+
+
+def _short_enough(what: str, squared: float) -> Bound:
+    """In whole numbers, rounded so that it holds exactly when the real bound does."""
+    most = int(_MOST_SQUARED)
+    shown = min(round(squared), most) if squared < _MOST_SQUARED else max(round(squared), most + 1)
+    return Bound(f"{what}^2 <= 1.17^2 q", shown, most)

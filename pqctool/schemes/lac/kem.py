@@ -1,0 +1,116 @@
+"""LAC.CCA."""
+
+from typing import ClassVar, NamedTuple
+
+from pqctool.observe import show, step, traced, watching
+from pqctool.poly.named_rings import ring
+from pqctool.poly.rings import Poly
+from pqctool.schemes.base import InRing, Kem
+from pqctool.schemes.lac import bch, sampling
+from pqctool.schemes.lac.sampling import SOURCE, Q
+from pqctool.schemes.outcomes import reencrypts, show_noise
+from pqctool.schemes.packing import cut, pack, signed, unpack
+from pqctool.symmetric.sha2 import sha2
+
+_ONE = Q // 2
+
+
+class Parameters(NamedTuple):
+    n: int
+    weight: int  # nonzero coefficients in a secret
+    t: int  # errors that the code mends
+    copies: int  # of each bit
+
+
+PARAMETERS = {
+    "LAC128": Parameters(512, 256, 16, 1),
+    "LAC192": Parameters(1024, 256, 8, 1),
+    "LAC256": Parameters(1024, 512, 16, 2),
+}
+
+
+class Lac(InRing, Kem):
+    standing = "not selected"
+    problem = "RLWE"
+    caveat = (
+        "Its known answers are unofficial, and reflect a bug in the reference's byte generator, "
+        "which is kept here."
+    )
+    default_plan = "sparse"
+    algorithms: ClassVar = {
+        "keygen": ("LAC.CCA.KG", SOURCE),
+        "encaps": ("LAC.CCA.Enc", SOURCE),
+        "decaps": ("LAC.CCA.Dec", SOURCE),
+    }
+    keygen_draws = (32,)
+
+    def __init__(self, name: str, mul: str | None) -> None:
+        self.p = p = PARAMETERS[name]
+        super().__init__(name, ring(f"Z{Q}[x]/(x^{p.n}+1)"), mul)
+        self._code_bits = 256 + 9 * p.t
+        ct = p.n + p.copies * self._code_bits // 2
+        self.sizes = {"pk": 32 + p.n, "sk": 32 + 2 * p.n, "ct": ct, "ss": 32}
+
+    def _keygen(self, seed: bytes) -> tuple[bytes, bytes]:
+        seed_a, seed_s, seed_e = cut(sampling.random_bytes(seed, 96), 32, 32)
+        a, s, e = self._public(seed_a), self._secret(seed_s), self._secret(seed_e)
+        show(a=a, s=s, e=e)
+        b = self.engine.product(a=a, s=s) + e
+        show(b=b)
+        pk = seed_a + bytes(b)
+        return pk, bytes(x % 256 for x in s.centred()) + pk
+
+    def _encaps(self, ek: bytes, seed: bytes) -> tuple[bytes, bytes]:
+        ct = self._encrypt(ek, seed)
+        return sha2("sha256", seed + ct, "ss"), ct
+
+    def _decaps(self, dk: bytes, ct: bytes) -> bytes:
+        s, pk = cut(dk, self.p.n)
+        m = self._decrypt(s, ct)
+        honest = reencrypts(ct, self._encrypt(pk, m))
+        return sha2("sha256", (m if honest else sha2("sha256", s, "H(s)")) + ct, "ss")
+
+    @traced("LAC.CPA.Enc", SOURCE)
+    def _encrypt(self, pk: bytes, m: bytes) -> bytes:
+        p, engine, (seed_a, b) = self.p, self.engine, cut(pk, 32)
+        seeds = cut(sampling.random_bytes(sha2("sha256", m, "G(m)"), 96), 32, 32)
+        a, r, e1 = self._public(seed_a), self._secret(seeds[0]), self._secret(seeds[1])
+        code = bch.encode(m, p.t)
+        bits = unpack(code, 1) * p.copies
+        e2 = self.ring(sampling.independent(seeds[2], len(bits), sparse=4 * p.weight == p.n))
+        show(m=m, code=code, r=r, e1=e1, e2=e2)
+        a_and_b = engine.prepare("(a, b)", [a, self.ring(list(b))])
+        ar, br = engine.to_coeffs(engine.scale(engine.prepare("r", [r]), a_and_b))
+        c1, c2 = ar + e1, br + e2 + self.ring([_ONE * bit for bit in bits])
+        show(c1=c1, c2=c2)
+        with step("compress", SOURCE, kind="rounding", label="c2 to 4 bits"):
+            return bytes(c1) + compress(c2[: len(bits)])
+
+    @traced("LAC.CPA.Dec", SOURCE)
+    def _decrypt(self, sk: bytes, ct: bytes) -> bytes:
+        R, (c1, c2), length = self.ring, cut(ct, self.p.n), self._code_bits
+        mask = self.engine.product(c1=R(list(c1)), s=R([signed(x, 8) for x in sk]))
+        w = (R([x << 4 for x in unpack(c2, 4)]) - mask)[: self.p.copies * length]
+        if self.p.copies == 1:
+            bits = [int(Q // 4 <= x < 3 * Q // 4) for x in w]
+        else:
+            bits = [int(abs(x - _ONE) + abs(y - _ONE) <= _ONE) for x, y in zip(w, w[length:])]
+        code = pack(bits, 1)
+        show(w=R(w), code=code)
+        m = bch.decode(code, self.p.t)
+        if watching():  # against the mended bits, so the noise can be seen to pass the threshold
+            sent = unpack(bch.encode(m, self.p.t), 1) * self.p.copies
+            show_noise(w, (_ONE * bit for bit in sent), Q)
+        return m
+
+    def _public(self, seed: bytes) -> Poly:
+        return self.ring(sampling.uniform(seed, self.p.n))
+
+    def _secret(self, seed: bytes) -> Poly:
+        return self.ring(sampling.fixed_weight(seed, self.p.n, self.p.weight))
+
+
+def compress(c2: tuple[int, ...]) -> bytes:
+    """Two to a byte. With the submitted code's bug: a first that rounds to 16 spills into the
+    second, and flips its low bit."""
+    return bytes((x + 8 >> 4) ^ (y + 8 & 0xF0) for x, y in zip(c2[0::2], c2[1::2]))

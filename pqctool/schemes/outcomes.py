@@ -1,0 +1,35 @@
+"""The decisions that schemes make, each shown in the trace with its reason."""
+
+from collections.abc import Iterable
+
+from pqctool.observe import Bound, show
+from pqctool.poly.rings import centre
+
+# The caveat of a KEM that does not encrypt again to check a ciphertext.
+ONE_USE = "It does not notice a damaged ciphertext, so a key pair must serve one exchange only."
+
+
+def rejected(**bounds: Bound) -> bool:
+    show(**{f"{name}_bound": bound for name, bound in bounds.items()})
+    broken = [f"{name} (over by {b.excess})" for name, b in bounds.items() if not b.holds]
+    if broken:
+        show(outcome="rejected on " + " and ".join(broken))
+    return bool(broken)
+
+
+def verdict(fault: str | None) -> bool:
+    show(outcome=f"invalid: {fault}" if fault else "valid")
+    return fault is None
+
+
+def reencrypts(ct: bytes, again: bytes) -> bool:
+    """The test at the heart of every Fujisaki-Okamoto transform."""
+    honest = ct == again
+    show(outcome="accepted: it encrypts to the same bytes" if honest else "implicitly rejected")
+    return honest
+
+
+def show_noise(noisy: Iterable[int], clean: Iterable[int], q: int, parts: int = 4) -> None:
+    """How far values lie from what they were decoded to. Past q / parts, a bit would flip."""
+    noise = [centre(x - y, q) for x, y in zip(noisy, clean)]
+    show(noise=noise, threshold=Bound(f"|noise| <= {q}/{parts}", max(map(abs, noise)), q // parts))

@@ -1,0 +1,81 @@
+"""qTESLA's samplers. Each reads cSHAKE, under a 16-bit counter that goes up for every call."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from itertools import accumulate, chain, count, islice, repeat
+
+from pqctool.observe import traced
+from pqctool.schemes.packing import unpack
+from pqctool.schemes.qtesla.parameters import SOURCE, Parameters
+from pqctool.schemes.sampling import gaussian_weights
+from pqctool.symmetric.cshake import cshake
+from pqctool.symmetric.sha3 import Sponge, shake128
+
+_SIGMA = Fraction("8.5")
+_CHUNK = 512  # Gaussian samples from each call
+_WORD = 31
+
+
+def _calls(shake: Sponge, seed: bytes, nonce: int, first: int, later: int) -> Iterator[bytes]:
+    for counter, length in zip(count(256 * nonce), chain([first], repeat(later))):
+        yield cshake(shake, (counter % 2**16).to_bytes(2, "little"), seed, length)
+
+
+@traced("GenA", SOURCE, "sampling")
+def uniform(p: Parameters, seed: bytes) -> list[list[int]]:
+    """The a_i, in NTT form. Words are read in fours, so a call's last two may go unused."""
+    calls = _calls(shake128, seed, 0, p.blocks_for_a * shake128.rate, shake128.rate)
+    words = (x for data in calls for x in unpack(data[: len(data) // 16 * 16], 32))
+    values = (x for word in words if (x := word % 2 ** p.q.bit_length()) < p.q)
+    return [list(islice(values, p.n)) for _ in range(p.k)]
+
+
+@traced("ySampler", SOURCE, "sampling")
+def mask(p: Parameters, seed: bytes, nonce: int) -> list[int]:
+    """Uniform in [-B, B]."""
+    calls = _calls(p.shake, seed, nonce, 3 * p.n, p.shake.rate)
+    values = (word % 2**p.y_bits - p.B for data in calls for word in unpack(data, 24))
+    return list(islice((y for y in values if y <= p.B), p.n))
+
+
+@traced("Enc", SOURCE, "sampling")
+def challenge(p: Parameters, seed: bytes) -> list[int]:
+    """h coefficients of 1 or -1: two bytes give a place, and a third the sign."""
+    c, calls = [0] * p.n, _calls(shake128, seed, 0, shake128.rate, shake128.rate)
+    draws = (data[i : i + 3] for data in calls for i in range(0, len(data), 3))
+    while p.n - c.count(0) < p.h:
+        high, low, sign = next(draws)
+        place = (high << 8 | low) % p.n
+        c[place] = c[place] or (-1) ** sign
+    return c
+
+
+@traced("GaussSampler", SOURCE, "sampling")
+def gaussian(p: Parameters, seed: bytes, nonce: int) -> list[int]:
+    """A size is how many entries of the table a random number reaches. Its top bit is the sign."""
+    (_, width), rows, f = p.table, table(*p.table), []
+    tops, size = [row[0] for row in rows], 4 * width * _CHUNK
+    for data in islice(_calls(p.shake, seed, nonce, size, size), p.n // _CHUNK):
+        words = unpack(data, 32)
+        for i in range(0, len(words), width):
+            number = [word % 2**_WORD for word in words[i : i + width]]
+            reached = bisect_right(tops, number[0])
+            near = rows[reached : bisect_right(tops, number[0] + 1)]
+            reached += sum(not _falls_short(number, row) for row in near)
+            f.append(-reached if words[i] >> _WORD else reached)
+    return f
+
+
+def _falls_short(number: list[int], row: list[int]) -> bool:
+    """As the submitted code compares them: it adds each borrow, where it should subtract it."""
+    return bool(number) and number[0] + _falls_short(number[1:], row[1:]) < row[0]
+
+
+@cache
+def table(rows: int, words: int) -> list[list[int]]:
+    """The chance of a size below 1, 2, ..., each as words, highest first."""
+    totals = [2 * total - 1 for total in accumulate(gaussian_weights(_SIGMA**2, rows + 1))]
+    chances = [2 ** (_WORD * words) * total // totals[-1] for total in totals[:rows]]
+    return [[x >> _WORD * i & 2**_WORD - 1 for i in reversed(range(words))] for x in chances]

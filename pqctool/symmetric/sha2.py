@@ -1,0 +1,11 @@
+"""SHA-2 (FIPS 180-4) from hashlib, as a step."""
+
+import hashlib
+
+from pqctool.observe import step
+
+
+def sha2(name: str, data: bytes, label: str = "") -> bytes:
+    """`name` is hashlib's, such as sha256."""
+    with step(name.upper(), "FIPS 180-4", kind="hashing", label=label):
+        return hashlib.new(name, data).digest()
