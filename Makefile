@@ -3,13 +3,20 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench kat rtl clean
+.PHONY: demo test test-install coverage lint bench kat rtl clean
 
 demo: $(VENV)/installed
 	@$(BIN)/pqctool demo
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
+
+# Real installations, outside the checkout. NEWEST_PYTHON names a second Python to try.
+test-install: $(VENV)/installed-dev
+	$(BIN)/pytest -n auto tests/install
+
+coverage: $(VENV)/installed-dev
+	$(BIN)/pytest -n auto --dist worksteal --cov
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

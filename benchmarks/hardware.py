@@ -6,7 +6,7 @@ from pqctool.chip.designs import PRESETS
 from pqctool.chip.simulator import whole_protocol
 from pqctool.hardware.rtl.designs import design
 from pqctool.hardware.rtl.exploration import measure
-from pqctool.hardware.rtl.tools import OSU018
+from pqctool.hardware.rtl.synthesis import OSU018
 
 start = time.perf_counter()
 for preset in PRESETS.values():

@@ -10,28 +10,40 @@ from pqctool.errors import DecryptionError, InputError
 from pqctool.version import __version__
 
 if TYPE_CHECKING:
+    from pqctool import diagnose as diagnose
+    from pqctool import lattice as lattice
+    from pqctool import pictures as pictures
+    from pqctool import sage as sage
     from pqctool.arith.multipliers.registry import imul
     from pqctool.arith.reducers.registry import reduce
+    from pqctool.cost.survey import survey
+    from pqctool.course.grading import grade
     from pqctool.observe import record
     from pqctool.poly.custom import register_stage
     from pqctool.poly.multiplier import mul
     from pqctool.poly.named_rings import ring
     from pqctool.poly.ntt.form import intt, ntt
     from pqctool.schemes.registry import scheme
+    from pqctool.vectors.stored import read_vectors
+    from pqctool.views.export import export
 
 __all__ = [
     "DecryptionError",
     "InputError",
     "__version__",
+    "export",
+    "grade",
     "imul",
     "intt",
     "mul",
     "ntt",
+    "read_vectors",
     "record",
     "reduce",
     "register_stage",
     "ring",
     "scheme",
+    "survey",
 ]
 
 # Each is loaded when it is first asked for, so that importing pqctool takes no time.
@@ -48,8 +60,8 @@ _FUNCTIONS = {
     "reduce": "arith.reducers.registry",
     "register_stage": "poly.custom",
     "ring": "poly.named_rings",
-    "survey": "cost.survey",
     "scheme": "schemes.registry",
+    "survey": "cost.survey",
 }
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import Any, TypeGuard
 
+_MOST_LISTED = 24
+
 
 class InputError(ValueError):
     """The caller's input cannot be used. The message names the cause."""
@@ -24,22 +26,33 @@ def at_line(number: int) -> Iterator[None]:
 
 def quote(value: object, longest: int = 40) -> str:
     """A user's value for a message: in quotes, control characters escaped, cut if long."""
-    text = repr(value)
+    if isinstance(value, str):
+        value = value[: 2 * longest]
+    try:
+        text = repr(value)
+    except ValueError:  # it holds an integer that is too long for Python to print
+        text = "a very long number"
     return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
 def find_name(what: str, name: object, known: Iterable[str]) -> str:
     """The known name that equals `name` in any letter case. A near miss gets a suggestion."""
     names = {candidate.casefold(): candidate for candidate in known}
-    wanted = name.strip().casefold() if isinstance(name, str) else ""
+    wanted = name.strip()[:200].casefold() if isinstance(name, str) else ""
     if wanted in names:
         return names[wanted]
 
     import difflib
 
-    near = difflib.get_close_matches(wanted[:100], names, n=1)
-    hint = f"did you mean {names[near[0]]}?" if near else f"choose from {', '.join(names.values())}"
-    raise InputError(f"unknown {what} {quote(name)}; {hint}")
+    begun = [key for key in names if len(wanted) > 2 and key.startswith(wanted)]
+    near = difflib.get_close_matches(wanted[:100], begun or names, n=1)
+    if near and len(begun) < 3:
+        raise InputError(f"unknown {what} {quote(name)}; did you mean {names[near[0]]}?")
+    near = begun or list(names)
+    listed = ", ".join(names[key] for key in near[:_MOST_LISTED]) + ", ..." * bool(
+        near[_MOST_LISTED:]
+    )
+    raise InputError(f"unknown {what} {quote(name)}; choose from {listed}")
 
 
 def is_series(value: object) -> TypeGuard[Iterable[Any]]:
@@ -54,5 +67,11 @@ def as_integer(what: str, value: Any, least: int | None = None) -> int:
     except TypeError:
         raise InputError(f"{what} must be an integer, not {quote(value)}") from None
     if least is not None and number < least:
-        raise InputError(f"{what} must be at least {least}, not {number}")
+        raise InputError(f"{what} must be at least {least}, not {quote(number)}")
     return number
+
+
+def in_range(what: str, value: int, most: int) -> int:
+    if not 1 <= value <= most:
+        raise InputError(f"{what} must be from 1 to {most}, not {quote(value)}")
+    return value

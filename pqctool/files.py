@@ -3,32 +3,33 @@
 import codecs
 import os
 import secrets
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from pqctool.errors import InputError
-from pqctool.limits import MAX_FILE_BYTES
+from pqctool.limits import MAX_TEXT_BYTES
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_TEXT_BYTES) -> bytes:
     chunks: list[bytes] = []
-    size = 0
     try:
         with path.open("rb") as file:
-            while chunk := file.read(2**20):
+            size = os.fstat(file.fileno()).st_size  # which a pipe or a device does not know
+            while size <= most and (chunk := file.read(2**20)):
                 chunks.append(chunk)
-                size += len(chunk)
-                if size > MAX_FILE_BYTES:
-                    raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MiB")
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+                size = max(size, sum(map(len, chunks)))
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+    if size > most:
+        raise InputError(f"{path} is over the limit of {most >> 20} MiB")
     return b"".join(chunks)
 
 
-def read_text(path: Path) -> str:
-    return decode_text(read_bytes(path))
+def read_text(path: Path, most: int = MAX_TEXT_BYTES) -> str:
+    return decode_text(read_bytes(path, most))
 
 
 def decode_text(data: bytes) -> str:
@@ -66,10 +67,11 @@ def new_files(
     """
     targets = [Path(os.path.realpath(path)) for path in paths]
     drafts = [target.with_name(f".pqctool-{secrets.token_hex(8)}.tmp") for target in targets]
+    uses = Counter(targets)
     try:
         for path, target in zip(paths, targets):
             refuse_to_lose(path, force)
-            if targets.count(target) > 1:
+            if uses[target] > 1:
                 raise InputError(f"{path} is named for two different outputs")
         with ExitStack() as stack:
             yield [

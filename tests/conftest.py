@@ -1,3 +1,4 @@
+import gc
 import json
 import shlex
 from dataclasses import dataclass
@@ -10,6 +11,12 @@ from pqctool.poly.plan import STAGES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The collector would otherwise walk every imported library again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -142,7 +142,7 @@ def test_acvp_that_cannot_be_checked_is_refused(check):
     results = vector_set(algorithm, mode, {}, answers)
     Path("answers").write_text(json.dumps(results))
     assert check(json.dumps(whole)[:-40]).refused("truncated")
-    assert check("// mine\n" + json.dumps(whole)).refused("not valid JSON at line 1")
+    assert check(json.dumps(whole)[:-1]).refused("not valid JSON at line 1")
     assert check(prompt).refused("--expected")
     assert check(results).refused("no inputs")
     assert check(prompt, "--expected answers").refused("no answer for tcId 2")

@@ -204,7 +204,7 @@ def test_the_raw_conventions_of_our_c_examples_are_explained(tmp_path, example):
 def test_garbage_is_unknown(operation, shape):
     *inputs, got = operands(shape, 3 if "mul" in operation else 2)
     found = explain(operation, ring_of(shape), inputs, got)
-    assert found.kinds == ["unknown"] and len(found.tried) > 7
+    assert found.kinds == ["unknown"] and len(found.tried) == (6 if operation == "mul" else 9)
 
 
 def test_too_little_data_is_ambiguous_and_the_better_input_settles_it():

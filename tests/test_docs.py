@@ -2,6 +2,7 @@
 
 import doctest
 import re
+from pathlib import Path
 
 import pytest
 from support import ROOT
@@ -30,5 +31,32 @@ def test_command_examples(cli, page):
 
 @pages_with("](")
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\(([^)#]+)[^)]*\)", re.sub("`.*?`", "", page.read_text("utf-8"))):
-        assert (page.parent / target).exists(), target
+    prose = re.sub("`.*?`", "", page.read_text("utf-8"))
+    for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize(
+    ("page", "line", "said"),
+    [
+        ("chip.md", "chip run --design example.toml --json", '"keccak_rounds": 2'),
+        ("costs.md", "cost ntt --model example.toml", "My core"),
+        ("rtl.md", "rtl generate example.toml -o out", "booth4_163x163"),
+    ],
+)
+def test_toml_examples(cli, page, line, said):
+    [example] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+    Path("example.toml").write_text(example)
+    assert said in cli(line).out
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []

@@ -64,6 +64,10 @@ ORACLES = {
     "decode-bit": lambda w, q: int(q < 4 * w < 3 * q),
     "shift-step": lambda h, l, a, n: list(divmod(((h + l % 2 * a) * 2**n + l) // 2, 2**n)),
     "sign-magnitude": lambda x: int(f"{x:+04b}".replace("+", "0").replace("-", "1"), 2),
+    "field-norm": lambda f: definition(
+        f, [c * (-1) ** i for i, c in enumerate(f)], modulus=negacyclic(len(f))
+    )[::2],
+    "decode-copies": lambda xs, q: int(sum(Fraction(abs(x - q // 2), len(xs)) for x in xs) < q / 4),
     "pack12": lambda x, y: list((x + 4096 * y).to_bytes(3, "little")),
     "factor": lambda xs, ys, q: next(
         (s for s in range(q) if all((s * x - y) % q == 0 for x, y in zip(xs, ys))), -1
@@ -92,6 +96,8 @@ MISTAKES = {
     "shift-step": ("total & 1 ", "high & 1 ", "leaving", (0, 1, 1, 4)),
     "sign-magnitude": ("abs(x)", "x & 7", "magnitude", (-1,)),
     "pack12": ("(y & 15)", "y", "shared", (0, 16)),
+    "field-norm": ("if i % 2 else", "if i % 2 == 0 else", "mirrored", None),
+    "decode-copies": ("abs(x - q // 2)", "x - q // 2", "distances", None),
     "factor": ("q - 2", "q - 1", "ratios", None),
 }
 every_exercise = pytest.mark.parametrize("name", EXERCISES)

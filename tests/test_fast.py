@@ -8,7 +8,7 @@ from support import ring_product
 import pqctool
 from pqctool.poly.engine import Engine
 from pqctool.poly.fast.engine import FastEngine
-from pqctool.poly.fast.lanes import Packed, packed
+from pqctool.poly.fast.packed import Packed, packed
 from pqctool.schemes import packing, sampling
 from pqctool.schemes.mldsa import algebra, encoding, rounding
 from pqctool.schemes.mldsa import bulk as dsa_bulk

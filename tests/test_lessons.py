@@ -200,7 +200,8 @@ def test_lists_and_refusals(cli):
     assert cli("lesson ntt --notebook -o x.ipynb").refused("--force")
 
 
-def test_a_lab_never_replaces_a_students_work(cli, tmp_path):
+def test_a_lab_never_replaces_a_students_work(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(library, "names", lambda: ["rings", "ntt"])
     assert cli("lab mine --no-start").status == 0
     edited = [tmp_path / "mine/lattices.ipynb", tmp_path / "mine/lessons/99-ntt.ipynb"]
     next(tmp_path.glob("mine/lessons/??-ntt.ipynb")).rename(edited[1])

@@ -10,14 +10,14 @@ import pytest
 import rtl_sweep
 from support import carryless_product, carryless_remainder, need_tools, shared, unavailable
 
-from pqctool.hardware.rtl.configs import read_config
+from pqctool.hardware.rtl.config_files import read_config
 from pqctool.hardware.rtl.cycles import cycles, thesis_cycles
 from pqctool.hardware.rtl.designs import CORES, TTECHLIB, design
 from pqctool.hardware.rtl.exploration import published, ranked
 from pqctool.hardware.rtl.folder import tcl_word
 from pqctool.hardware.rtl.multipliers import ARCHITECTURES
+from pqctool.hardware.rtl.synthesis import OSU018
 from pqctool.hardware.rtl.testbenches import expected
-from pqctool.hardware.rtl.tools import OSU018
 
 SAMPLE = [
     *random.Random(0).sample(

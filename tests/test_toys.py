@@ -96,7 +96,7 @@ def test_toys_fail_about_as_often_as_predicted(toy):
         (lambda: ToyKyber(n=10**9), "n must be at most"),
         (lambda: lattice.lwr(p=128), "p below q"),
         (lambda: lattice.lwe(n=40).embedding(), "121 dimensions"),
-        (lambda: failure_probability("ML-DSA-44"), "unknown KEM"),
+        (lambda: failure_probability("ML-DSA-44"), "not modelled"),
     ],
 )
 def test_parameters_that_do_not_fit_are_explained(make, cause):

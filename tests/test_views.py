@@ -130,16 +130,3 @@ def test_colour_on_a_terminal_unless_no_color():
 def test_long_work_shows_a_bar_on_a_terminal(tmp_path):
     export = f'"{sys.executable}" -m pqctool vectors Kyber512 --count 3 -o "{tmp_path}/f" 2>&1'
     assert "3/3" in in_terminal(["sh", "-c", export])
-
-
-def test_an_ascii_console_gets_ascii():
-    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
-    assert b"|- karatsuba" in subprocess.check_output(MUL, env=environment)
-
-
-def test_a_closed_pipe_ends_quietly():
-    command = [*MUL[:3], "ntt", "--ring", "ml-dsa", "--json"]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    process.stdout.close()
-    assert process.stderr.read() == b""
-    process.wait()

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from itertools import count
 from math import gcd
 
+from pqctool.observe.numbers import twos
+
 # As Miller-Rabin bases these decide every n below 2^64.
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 _FACTORING_EFFORT = 2**24  # rho steps, times the bits of the number
-
-
-def twos(n: int) -> int:
-    """How many times 2 divides n."""
-    return (n & -n).bit_length() - 1
 
 
 def is_prime(n: int) -> bool:
@@ -47,8 +44,13 @@ def factor(n: int) -> Counter[int] | None:
     divisor = _find_divisor(n)
     if divisor is None:
         return None
-    left, right = factor(divisor), factor(n // divisor)
-    return left + right if left and right else None
+    times = 0
+    while n % divisor == 0:
+        n, times = n // divisor, times + 1
+    left, right = factor(divisor), factor(n)
+    if left is None or right is None:
+        return None
+    return Counter({prime: times * exponent for prime, exponent in left.items()}) + right
 
 
 def _find_divisor(n: int) -> int | None:

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from itertools import count, product
 from math import gcd, prod
 
-from pqctool.arith.primes import factor, twos
+from pqctool.arith.primes import factor
+from pqctool.observe.numbers import twos
 
 _MOST_CANDIDATES = 2**18
 

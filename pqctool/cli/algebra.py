@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from pqctool.cli import options
+from pqctool.cli.operands import operand_words, polynomials
 from pqctool.cli.output import Shown
 from pqctool.cost.ports import Outcome, product_port, transform_port
 from pqctool.errors import InputError, find_name
@@ -24,7 +25,7 @@ def mul(
     n: options.Degree = None,
     q: options.Modulus = None,
     algo: Annotated[
-        str, typer.Option("--algo", metavar="PLAN", help="See `pqctool list algorithms`.")
+        str, typer.Option("--algo", "--mul", metavar="PLAN", help="See `pqctool list algorithms`.")
     ] = "schoolbook",
     word: options.Word = None,
     symbolic: Annotated[
@@ -46,7 +47,7 @@ def mul(
     """
     from pqctool.views.console import working
 
-    words = options.operand_words(context, operands, most=2)
+    words = operand_words(context, operands, most=2)
     shown = Shown(depth, walk, as_json, export, force)
     if symbolic:
         from pqctool.cli.proofs import show_proof
@@ -59,7 +60,7 @@ def mul(
         return
 
     R = options.chosen_ring(ring, n, q)
-    typed = options.operands(R, words, 2, seed)
+    typed = polynomials(R, words, 2, seed)
     a, b = map(R, typed)
     multiplier, outcome = multiplier_for(a, b, algo), None
     with working("multiplying"), record(shown.deep) as trace:
@@ -113,13 +114,13 @@ def ntt(
       pqctool ntt 1,2,3,4,5,6,7,8 --n 8 --q 17 --order natural
       pqctool ntt --ring ml-kem --inverse --reducer montgomery:signed --word 16
     """
-    words = options.operand_words(context, operands, most=1)
+    words = operand_words(context, operands, most=1)
     shown = Shown(depth, walk, as_json, export, force)
     order = find_name("order", order, ORDERS)
     R = options.chosen_ring(ring, n, q)
     style = {"butterfly": butterfly, "twist": twist, "merge": merge, "reducer": reducer}
     transform = standard_transform(R, radix=radix, root=root, layers=layers, lazy=lazy, **style)
-    [typed] = options.operands(R, words, 1, seed)
+    [typed] = polynomials(R, words, 1, seed)
     a, outcome = R(typed), None
     with record(2 if depth is None else depth) as trace:
         if word is not None:

@@ -41,12 +41,20 @@ def bench(
     has_ring, runs = (ring, n, q) != (None, None, None), []
     if has_ring and not subjects:
         raise InputError("name the plans to time in that ring, like karatsuba ntt-crt")
+    unused = {"--ring"} if has_ring else set()
+    unused |= {"--mul"} if mul else set()
     for subject in subjects or ("ML-KEM-768", "ML-DSA-65"):
         first = subject.partition("/")[0].partition(":")[0]
         if find_name("scheme or stage", first, [*SCHEMES, *STAGES, "native"]) in SCHEMES:
             runs += [stopwatch.of_scheme(scheme(subject, plan), repeat) for plan in mul or ["fast"]]
+            unused.discard("--mul")
         else:
             runs.append(stopwatch.of_plan(options.chosen_ring(ring, n, q), subject, repeat))
+            unused.discard("--ring")
+    for flag in unused:
+        typer.echo(
+            f"Note: {flag} changes nothing: --ring is for plans, --mul for schemes.", err=True
+        )
     with working("timing"):
         rows = list(chain(*runs))
     if as_json:

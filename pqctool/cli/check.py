@@ -119,6 +119,9 @@ def _trace_one(cases: list["Case"], number: int, log: Path | None, shown: Shown)
     from pqctool.observe import record
 
     case = next((case for case in cases if case.name.split()[-1] == str(number)), None)
+    others = dict.fromkeys(x.scheme for x in cases if case and x.name == case.name)
+    if len(others) > 1:
+        typer.echo(f"Note: {', '.join(others)} each have one; this is the first's.", err=True)
     if case is None or case.replay is None:
         raise InputError(f"there is no case {number} to run; the first is {cases[0].name}")
     if log:

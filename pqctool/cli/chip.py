@@ -1,6 +1,5 @@
 """`chip run`, `program`, `compare`, `pins` and `estimate`."""
 
-import json
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Run a model of the Saber coprocessor.")
 
-PINS_VERSION = 1
+
 _VARIANTS = ("LightSaber", "Saber", "FireSaber")
 DesignName = Annotated[
     str, flag("--design", "NAME", "See `pqctool chip compare`; or a .toml file.")
@@ -95,8 +94,8 @@ def run(
     if as_json or trace.children:
         shown.report(trace, data, {"design": chosen.name}, counts=False)
     if not as_json:
+        from pqctool.views.chip import print_blocks
         from pqctool.views.console import make_console
-        from pqctool.views.hardware import print_blocks
 
         print_blocks(make_console(), data)
     if right is False:
@@ -149,7 +148,7 @@ def print_program(
 
 @app.command()
 def compare(
-    plot: Annotated[Path | None, flag("--plot", "FILE", "Save it as .svg, .png or .pdf.")] = None,
+    plot: options.Plot = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -160,7 +159,8 @@ def compare(
       pqctool chip compare --plot designs.svg
     """
     from pqctool.chip.published import comparison
-    from pqctool.views import hardware, plots
+    from pqctool.views import plots
+    from pqctool.views.chip import print_designs
     from pqctool.views.console import make_console
     from pqctool.views.data import print_json
 
@@ -170,7 +170,7 @@ def compare(
     if as_json:
         print_json(data)
     else:
-        hardware.print_comparison(make_console(), data)
+        print_designs(make_console(), data)
 
 
 @app.command()
@@ -191,40 +191,19 @@ def pins(
     Example:
       pqctool chip pins keygen --fault -o pins
     """
+    from pqctool.chip import pin_files
     from pqctool.chip import pins as serial
     from pqctool.chip.programs import OPERATIONS
-    from pqctool.chip.simulator import regions_for
     from pqctool.symmetric.drbg import seeded_rng
     from pqctool.views.console import make_console
     from pqctool.views.data import print_json
 
     operation = find_name("operation", operation, [*OPERATIONS, "memory"])
     scheme, rng = find_name("variant of Saber", scheme, _VARIANTS), seeded_rng(seed)
-    chip, kem = serial.Chip(scheme), make_scheme(scheme)
-    seeds = {"keygen": rng(96), "encaps": rng(32), "decaps": b""}
-    pk, sk = kem.keygen(seeds["keygen"])
-    given = {"pk": pk, "sk": sk, "ct": kem.encaps(pk, seeds["encaps"])[1]}
-    if operation == "memory":
-        stimulus = list(serial.memory_test())
-    else:
-        inputs = regions_for(scheme, operation, given | {"seed": seeds[operation]})
-        stimulus = list(serial.session(scheme, operation, inputs))
-    expected = serial.responses(chip, stimulus)
-    about = {
-        "version": PINS_VERSION,
-        "scheme": scheme,
-        "operation": operation,
-        "seed": seed,
-        "ticks": len(stimulus),
-    }
-    texts = {
-        "stimulus.memb": "".join("".join(map(str, each)) + "\n" for each in stimulus),
-        "expected.memb": "".join(f"{line}\n" for line in expected),
-        "pins.json": json.dumps(
-            about | {"stimulus": serial.Pins._fields, "expected": ["dout", "done"]}, indent=2
-        )
-        + "\n",
-    }
+    stimulus = pin_files.stimulus_for(scheme, operation, rng)
+    expected = serial.responses(serial.Chip(scheme), stimulus)
+    about = pin_files.about(scheme, operation, seed, stimulus)
+    texts = pin_files.texts(about, stimulus, expected)
     with new_folder(output), new_files([output / name for name in texts], force=force) as files:
         for file, text in zip(files, texts.values()):
             file.write(text.encode())
@@ -260,9 +239,9 @@ def estimate(
     from pqctool.chip import estimates
     from pqctool.chip.designs import find_design
     from pqctool.symmetric.drbg import seeded_rng
+    from pqctool.views.chip import print_blocks
     from pqctool.views.console import make_console
     from pqctool.views.data import print_json
-    from pqctool.views.hardware import print_blocks
 
     scheme, chosen = make_scheme(name), find_design(design)
     if not scheme.name.startswith(("ML-", "Kyber", "Dilithium")):

@@ -1,22 +1,19 @@
 """`cost` and `compare`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pqctool.cli import options
-from pqctool.errors import InputError, find_name
+from pqctool.errors import InputError
 from pqctool.limits import MAX_DEGREE
+from pqctool.schemes.registry import SCHEMES
 
 ModelName = Annotated[
     str, typer.Option("--model", metavar="M", help="cortex-m4, aarch64, x86-64 or a .toml file.")
 ]
-Plot = Annotated[
-    Path | None, typer.Option("--plot", metavar="FILE", help="Draw it, as .svg, .png or .pdf.")
-]
-_FORMATS = ("table", "csv", "latex")
+
 _BEST = 10
 
 
@@ -33,7 +30,7 @@ def cost(
     up_to: Annotated[
         int, typer.Option("--up-to", min=2, max=MAX_DEGREE, metavar="N", help="With --against.")
     ] = 512,
-    plot: Plot = None,
+    plot: options.Plot = None,
     scheme: Annotated[
         str | None, typer.Option("--scheme", metavar="S", help="Cost its whole operations.")
     ] = None,
@@ -62,6 +59,10 @@ def cost(
         raise InputError("--plot draws the curves of --against; for one size, see pqctool compare")
     if scheme is not None and (ring, n, q) != (None, None, None):
         raise InputError("a scheme has its own ring, so --scheme takes no --ring, --n or --q")
+    if plan.casefold() in map(str.casefold, SCHEMES):
+        raise InputError(
+            f"{plan} is a scheme, and this takes a plan: try `cost fast --scheme {plan}`"
+        )
     R, machine = options.chosen_ring(ring, n, q, default="ml-dsa"), models.model(model)
 
     with working("counting"):
@@ -94,8 +95,8 @@ def compare(
     q: options.Modulus = None,
     model: ModelName = "cortex-m4",
     search: Annotated[bool, typer.Option("--search", help="Look for the cheapest plan.")] = False,
-    form: Annotated[str, typer.Option("--format", metavar="|".join(_FORMATS))] = "table",
-    plot: Plot = None,
+    form: options.TableFormat = "table",
+    plot: options.Plot = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -113,7 +114,11 @@ def compare(
     from pqctool.views.console import make_console, progress, working
     from pqctool.views.data import print_json
 
-    form = find_name("format", form, _FORMATS)
+    form = options.chosen_table_format(form)
+    if {plan.casefold() for plan in plans or ()} & set(map(str.casefold, SCHEMES)):
+        raise InputError(
+            "this compares plans in one ring; to compare schemes, see `pqctool survey`"
+        )
     if search and plans:
         raise InputError("--search chooses its own plans; leave out the others")
     R, machine = options.chosen_ring(ring, n, q), models.model(model)

@@ -165,21 +165,24 @@ def exercise(
     from dataclasses import asdict
 
     from pqctool.course import exercises, grading
-    from pqctool.course.attempt import load_function
+    from pqctool.course.attempt import as_a_last_resort_exiting, load_function
     from pqctool.views.console import make_console
     from pqctool.views.data import print_json
 
     task = exercises.exercise(name)
     path = file or Path(f"{task.function}.py")
     if solution:
-        return typer.echo(task.source, nl=False)
+        return (
+            print_json({"solution": task.source}) if as_json else typer.echo(task.source, nl=False)
+        )
     if start:
         write_text(path, task.starter, force=force)
         again = f"pqctool exercise {task.name}" + (f" {file}" if file else "")
-        return typer.echo(f"Wrote {path}. Fill it in, then run: {again}")
+        said = f"Wrote {path}. Fill it in, then run: {again}"
+        return print_json({"files": [str(path)]}) if as_json else typer.echo(said)
     if not file and not path.exists():
         raise InputError(f"there is no {path} here; `pqctool exercise {name} --start` writes it")
-    with _prints_aside(as_json):
+    with _prints_aside(as_json), as_a_last_resort_exiting():
         result = grading.grade(task.name, load_function(path, task.function))
     if as_json:
         print_json(asdict(result))
@@ -215,6 +218,8 @@ def worksheet(
     """
     from pqctool.course import handouts, library
 
+    if output and output.suffix.lower() in (".pdf", ".docx"):
+        raise InputError(f"a worksheet is Markdown, which {output} would not open as; use .md")
     lessons = [library.lesson(name) for name in names or library.names()]
     sheets = [handouts.worksheet(lessons, seed, key) for seed in seeds or [_student(None)]]
     text = "\n---\n\n".join(sheets)

@@ -10,7 +10,7 @@ from pqctool.cli import keys, options
 from pqctool.cli.options import flag
 from pqctool.errors import InputError, find_name
 from pqctool.files import blaming, read_bytes, read_text
-from pqctool.poly import syntax
+from pqctool.limits import MAX_FILE_BYTES
 from pqctool.poly.rings import Ring
 from pqctool.schemes.registry import SCHEMES
 from pqctool.schemes.registry import scheme as make_scheme
@@ -81,16 +81,27 @@ def diagnose(
             key = pem.decode(data)
             if not data:
                 raise InputError("it is empty")
-        data = key.data if key else bytes_in(data, scheme.sizes.values())
+        if not (scheme.kind == "encryption" and ct):  # a message is just as it is
+            data = key.data if key else bytes_in(data, scheme.sizes.values())
         show(explain_scheme(scheme, _call(scheme, command.params), data), as_json)
         return
 
     from pqctool.diagnose import explain
+    from pqctool.diagnose.inputs import explain_export, numbers_in
 
-    R, notes = options.chosen_ring(ring, n, q), list[str]()
-    operands = [_numbers(path, R, base, notes, is_input=True) for path in input or ()]
-    output = [x for path in got for x in _numbers(path, R, base, notes)]
-    found = explain(target, R, operands, output, root=root, layers=layers, order=order or "bitrev")
+    notes: list[str] = []
+    radix, chosen = options.chosen_base(base), {"root": root, "layers": layers, "order": order}
+    if input and input[0].is_dir():
+        if input[1:] or any((ring, n, q, *chosen.values())):
+            raise InputError("a folder of vectors gives all the inputs, the ring and the transform")
+        found = explain_export(target, input[0], got, radix, notes)
+    else:
+        R = options.chosen_ring(ring, n, q)
+        operands = [numbers_in(path, R, radix, notes, is_input=True) for path in input or ()]
+        output = [x for path in got for x in numbers_in(path, R, radix, notes)]
+        found = explain(
+            target, R, operands, output, root=root, layers=layers, order=order or "bitrev"
+        )
     found.notes += notes
     show(found, as_json)
 
@@ -135,10 +146,15 @@ def diff(
         )
         return
 
+    from pqctool.diagnose.inputs import numbers_in
+    from pqctool.poly.ntt.form import standard_transform
     from pqctool.vectors.targets import transforms
 
     R = options.chosen_ring(ring, n, q)
-    operands = [_numbers(path, R, base, [], is_input=True) for path in input or ()]
+    operands = [
+        numbers_in(path, R, options.chosen_base(base), [], is_input=True) for path in input or ()
+    ]
+    standard_transform(R)  # which refuses a ring that has none
     if list(map(len, operands)) != [R.n]:
         raise InputError(f"give one --input, with the {R.n} values of one polynomial")
     a, text, radix = list(R(operands[0])), read_text(log), options.chosen_base(base)
@@ -162,8 +178,9 @@ def diff_scheme(scheme: Any, call: "Call", log: Path, base: int | None) -> "Diag
     text = read_text(log)
     with record(depth=4) as trace:
         call.run(scheme)
+    rows = Ring(scheme.entry_modulus, None) if scheme.entry_modulus else None
     with blaming(log):
-        return compare_log(text, list(known_values(trace)), base)
+        return compare_log(text, list(known_values(trace, rows)), base)
 
 
 def show(found: "Diagnosis", as_json: bool) -> None:
@@ -201,29 +218,6 @@ def _call(scheme: Any, given: dict[str, Any]) -> "Call":
         if given[what] and what not in scheme.sizes:
             raise InputError(f"--{what} does not apply to {scheme.name}")
         files[what] = given[what] and read_field(Path(given[what]), scheme, what, any_length=True)
-    message = given["msg"] and read_bytes(Path(given["msg"]))
+    message = given["msg"] and read_bytes(Path(given["msg"]), MAX_FILE_BYTES)
     context = os.fsencode(given["context"])
     return Call(seed, kat_seed, **files, msg=message, context=context, prehash=given["prehash"])
-
-
-def _numbers(
-    path: Path, R: Ring, base: str | None, notes: list[str], is_input: bool = False
-) -> list[int]:
-    from pqctool.language.pasted import read_numbers
-    from pqctool.vectors.layout import as_signed
-
-    text = read_text(path)
-    with blaming(path):
-        bare = syntax.strip_comments(text)
-        if syntax.is_written_out(bare):
-            coefficients = syntax.parse_expression(bare)
-            return coefficients + [0] * ((R.n or 0) - len(coefficients))
-        pasted = read_numbers(text, path.suffix, options.chosen_base(base))
-    values, q = pasted.values, R.q or 0
-    notes += [f"{path}: {note}" for note in pasted.notes]
-    width = max(values).bit_length()
-    near_zero = all(0 <= x < q or 2**width - x <= q for x in values)
-    if is_input and pasted.base != 10 and max(values) >= q and near_zero:
-        notes.append(f"{path}: read as {width}-bit two's complement, since it goes beyond q")
-        return [as_signed(x, width) for x in values]
-    return values

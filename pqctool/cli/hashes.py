@@ -8,7 +8,7 @@ import typer
 from pqctool.cli import options
 from pqctool.cli.options import flag, switch
 from pqctool.cli.output import Shown
-from pqctool.errors import InputError, find_name
+from pqctool.errors import find_name
 from pqctool.limits import MAX_HASH_BYTES
 from pqctool.observe import record
 from pqctool.symmetric.sha3 import SPONGES
@@ -38,14 +38,13 @@ def keccak(
     Example:
       pqctool keccak abc --algo shake128 --length 16
     """
+    from pqctool.language.numbers import parse_hex
     from pqctool.symmetric.keccak import digest
-    from pqctool.vectors.rsp import parse_hex
 
     shown = Shown(depth, walk, as_json, export, force)
     function = SPONGES[find_name("hash", algo, SPONGES)]
-    if function.digest_size and length not in (None, function.digest_size):
-        raise InputError(f"{function.name} always gives {function.digest_size} bytes")
+    size = function.output_size(length, usual=32)
     data = parse_hex("TEXT", text) if is_hex else os.fsencode(text)
     with record((4 if walk else 2) if depth is None else depth) as trace:
-        result = digest(function, data, length or function.digest_size or 32)
+        result = digest(function, data, size)
     shown.report(trace, {"result": result}, {"result": result.hex()})

@@ -8,6 +8,7 @@ from pqctool.arith.multipliers.registry import set_up
 from pqctool.arith.reducers.moduli import as_modulus
 from pqctool.arith.reducers.registry import parse_reducer, reducer_for
 from pqctool.cli import options
+from pqctool.cli.operands import operand_words
 from pqctool.cli.output import Shown
 from pqctool.errors import InputError
 from pqctool.language.numbers import parse_formula, readable
@@ -106,7 +107,7 @@ def reduce(
 
 def _integers(context: typer.Context, words: list[str] | None, names: str, bits: int) -> list[int]:
     wanted = len(names.split())
-    words = options.operand_words(context, words, most=wanted, like="2^255-19")
+    words = operand_words(context, words, most=wanted, like="2^255-19")
     if len(words) < wanted:
         raise InputError(f"an operand is missing: pqctool {context.info_name} {names}")
     return [parse_formula(word, bits) for word in words]

@@ -11,6 +11,7 @@ import typer
 from pqctool.cli import options
 from pqctool.errors import InputError, find_name
 from pqctool.files import new_files, read_bytes
+from pqctool.limits import MAX_FILE_BYTES
 from pqctool.schemes.registry import scheme as make_scheme
 
 
@@ -152,7 +153,7 @@ def sign(
     dsa = _scheme(name, mul, "signature")
     method = _method(dsa, "sign", interface, context, prehash)
     randomness = {"deterministic": deterministic or None, "seed": parse_seed(seed_hex)}
-    signature = method(_read(sk, dsa, "sk"), read_bytes(msg), **randomness)
+    signature = method(_read(sk, dsa, "sk"), read_bytes(msg, MAX_FILE_BYTES), **randomness)
     _deliver({"sig": (sig, signature)}, [sk, msg], force, as_json)
 
 
@@ -178,7 +179,7 @@ def verify(
 
     dsa = _scheme(name, mul, "signature")
     method = _method(dsa, "verify", interface, context, prehash)
-    inputs = _read(pk, dsa, "pk"), read_bytes(msg), _read(sig, dsa, "sig")
+    inputs = _read(pk, dsa, "pk"), read_bytes(msg, MAX_FILE_BYTES), _read(sig, dsa, "sig")
     with record(depth=1) as trace:
         valid = method(*inputs)
     outcome = trace.children[0].values["outcome"]
@@ -207,7 +208,9 @@ def encrypt(
       pqctool encrypt R5ND_1PKE_5d --pk carol.pk --msg note.txt --ct note.ct
     """
     pke = _scheme(name, mul, "encryption")
-    ciphertext = pke.encrypt(_read(pk, pke, "pk"), read_bytes(msg), parse_seed(seed_hex))
+    ciphertext = pke.encrypt(
+        _read(pk, pke, "pk"), read_bytes(msg, MAX_FILE_BYTES), parse_seed(seed_hex)
+    )
     _deliver({"ct": (ct, ciphertext)}, [pk, msg], force, as_json)
 
 
@@ -252,7 +255,7 @@ def _method(dsa: Any, verb: str, interface: str, context: str, prehash: str | No
 
 
 def parse_seed(text: str | None, flag: str = "--seed-hex") -> bytes | None:
-    from pqctool.vectors.rsp import parse_hex
+    from pqctool.language.numbers import parse_hex
 
     return None if text is None else parse_hex(flag, text.lower().removeprefix("0x"))
 

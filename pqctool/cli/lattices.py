@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pqctool.cli import options
+from pqctool.cli.operands import data_in, operand_words
 from pqctool.cli.output import Shown
-from pqctool.errors import InputError, find_name
-from pqctool.files import read_text
+from pqctool.errors import find_name
+from pqctool.files import blaming
 from pqctool.observe import record
-from pqctool.poly.syntax import strip_comments
 
 if TYPE_CHECKING:
     from pqctool.lattice import Basis
@@ -28,14 +28,12 @@ Rows = Annotated[list[str], typer.Argument(metavar="BASIS", help="Rows: 6,14 3,8
 def _basis(context: typer.Context, words: list[str]) -> "Basis":
     from pqctool.lattice import Basis
 
-    words = options.operand_words(context, words, most=len(words))
+    words = operand_words(context, words, most=len(words))
     if not words[0].startswith("@") or len(words) > 1:
         return Basis(";".join(words))
-    text = strip_comments(read_text(Path(words[0][1:])))
-    try:
+    text = data_in(path := Path(words[0][1:]))
+    with blaming(path):
         return Basis(text)
-    except InputError as error:
-        raise InputError(f"{words[0][1:]}: {error}") from None
 
 
 def _reduce(basis: "Basis", method: Callable[["Basis"], "Basis"], shown: Shown) -> None:
@@ -140,7 +138,10 @@ def cvp(
     rows: Rows,
     target: Annotated[str, typer.Option("--target", metavar="T", help="Like 11.6,4.2.")],
     method: Annotated[
-        str, typer.Option("--method", metavar="round|plane|exact", help="Babai's two, or a search.")
+        str,
+        typer.Option(
+            "--algo", "--method", metavar="round|plane|exact", help="Babai's two, or a search."
+        ),
     ] = "round",
     as_json: options.Json = False,
 ) -> None:

@@ -1,11 +1,8 @@
 """The `pqctool` command. Exit status: 0 fine, 1 a check failed, 2 bad input."""
 
-import signal
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any
 
 import typer
 
@@ -32,10 +29,12 @@ from pqctool.cli import (
     toys,
     vectors,
 )
-from pqctool.errors import DecryptionError, InputError
+from pqctool.cli.endings import Commands, ending_cleanly
 from pqctool.version import __version__
+from pqctool.views.streams import allow_any_text
 
 app = typer.Typer(
+    cls=Commands,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -90,24 +89,15 @@ def _about(
     """
 
 
-@contextmanager
-def _tidy_when_terminated() -> Iterator[None]:
-    """As with Ctrl-C: a job that is killed removes the files that it had begun."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
+@cache
+def commands() -> Any:
+    """Built once, for a notebook or a test that runs many."""
+    return typer.main.get_command(app)
 
 
 def main(arguments: list[str] | None = None) -> None:
     sys.set_int_max_str_digits(0)  # our own limits bound what is read, and results may be longer
-    try:
-        with _tidy_when_terminated():
-            app(arguments, prog_name="pqctool")
-    except InputError as error:
-        typer.echo(f"Error: {error}", err=True)
-        sys.exit(1 if isinstance(error, DecryptionError) else 2)
+    for stream in (sys.stdout, sys.stderr):
+        allow_any_text(stream)
+    with ending_cleanly():
+        commands().main(arguments, prog_name="pqctool")

@@ -15,7 +15,7 @@ from pqctool.errors import InputError, find_name
 from pqctool.poly.syntax import parse_list
 
 if TYPE_CHECKING:
-    from pqctool.hardware.rtl.configs import Config
+    from pqctool.hardware.rtl.config import Config
 
 app = typer.Typer(no_args_is_help=True, help="Generate Verilog multipliers, and measure them.")
 
@@ -24,12 +24,12 @@ Source = Annotated[
     typer.Argument(metavar="[CONFIG]", help="TOML, or TTech-LIB's config.xml. Or use the flags."),
 ]
 Arch = Annotated[str | None, flag("--arch", "NAME", "See `pqctool list architectures`.")]
-Width = Annotated[int | None, flag("--width", "M", "Bits in a.")]
+Width = Annotated[int | None, flag("--width --bits", "M", "Bits in a.")]
 Width2 = Annotated[int | None, flag("--width2", "M", "Bits in b [default: as in a].")]
 Digit = Annotated[int | None, flag("--digit", "N", "Take b in digits of N bits.")]
 Pipeline = Annotated[int | None, flag("--pipeline", "P", "Stages [default: 1].")]
 Carryless = Annotated[bool, switch("--carryless", "In GF(2)[x].")]
-Reduce = Annotated[str | None, flag("--reduce", "NAME", "fold, montgomery or barrett.")]
+Reduce = Annotated[str | None, flag("--reducer --reduce", "NAME", "fold, montgomery or barrett.")]
 Mod = Annotated[str | None, flag("--mod", "M", "Like P-256, B-163 or 2^256-1.")]
 Liberty = Annotated[str | None, flag("--liberty", "FILE", "A cell library; osu018 is Debian's.")]
 _SETTINGS = ("width", "width2", "digit", "pipeline", "carryless", "reduce", "mod")
@@ -100,7 +100,7 @@ def sim(
     """
     from pqctool.files import new_files
     from pqctool.hardware.rtl.cycles import cycles, thesis_cycles
-    from pqctool.hardware.rtl.tools import SIMULATORS, simulate
+    from pqctool.hardware.rtl.simulation import SIMULATORS, simulate
     from pqctool.views.console import progress
 
     simulator, rows = find_name("simulator", simulator, SIMULATORS), []
@@ -160,7 +160,7 @@ def synth(
       pqctool rtl synth --arch schoolbook --width 32 --liberty osu018
     """
     from pqctool.hardware.rtl.cycles import cycles
-    from pqctool.hardware.rtl.tools import liberty_file, synthesise
+    from pqctool.hardware.rtl.synthesis import liberty_file, synthesise
     from pqctool.views.console import progress
 
     library = None if liberty is None else liberty_file(liberty)
@@ -189,8 +189,8 @@ def explore(
     digit: Annotated[str, flag("--digit", "N,N", "Digit sizes; 0 for none.")] = "0",
     pipeline: Annotated[str, flag("--pipeline", "P,P", "Stages.")] = "1,2",
     liberty: Annotated[str, flag("--liberty", "FILE", "A cell library.")] = "osu018",
-    jobs: Annotated[int, flag("--jobs", "J", "Processes to use.", min=1, max=256)] = 1,
-    plot: Annotated[Path | None, flag("--plot", "FILE", "Save it as .svg, .png or .pdf.")] = None,
+    jobs: options.Jobs = 1,
+    plot: options.Plot = None,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -201,12 +201,13 @@ def explore(
       pqctool rtl explore --arch schoolbook,booth4 --width 16 --pipeline 1,2
     """
     from pqctool.hardware.rtl.exploration import measure, published, ranked, sweep
-    from pqctool.hardware.rtl.tools import liberty_file
+    from pqctool.hardware.rtl.synthesis import liberty_file
     from pqctool.pictures.charts import design_space
     from pqctool.vectors.parallel import map_in_order
-    from pqctool.views import hardware, plots
+    from pqctool.views import plots
     from pqctool.views.console import make_console, progress
     from pqctool.views.data import print_json
+    from pqctool.views.rtl import print_exploration
 
     widths = parse_list(width)
     designs = sweep(arch.split(","), widths, parse_list(digit), parse_list(pipeline))
@@ -219,11 +220,12 @@ def explore(
     if as_json:
         print_json({"designs": rows, "published": theirs})
     else:
-        hardware.print_exploration(make_console(), rows, theirs, design_space(rows))
+        print_exploration(make_console(), rows, theirs, design_space(rows))
 
 
 def _config(source: Path | None, given: dict[str, Any]) -> "Config":
-    from pqctool.hardware.rtl.configs import Config, read_config
+    from pqctool.hardware.rtl.config import Config
+    from pqctool.hardware.rtl.config_files import read_config
     from pqctool.hardware.rtl.designs import design
 
     flags = [x for x in ("arch", *_SETTINGS) if given[x] is not None and given[x] is not False]
@@ -260,7 +262,7 @@ def _report(
 ) -> None:
     from pqctool.views.console import make_console
     from pqctool.views.data import print_json
-    from pqctool.views.hardware import print_rows
+    from pqctool.views.rtl import print_rows
 
     if as_json:
         print_json(data | {"notes": notes})

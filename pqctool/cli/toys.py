@@ -10,6 +10,8 @@ from pqctool.cli.output import Shown
 from pqctool.errors import InputError, find_name
 from pqctool.observe import record, show, step
 
+Mul = Annotated[str | None, options.flag("--mul", "PLAN", "How to multiply, like karatsuba.")]
+
 
 def _number(name: str, help: str) -> Any:
     return typer.Option(f"--{name}", metavar="N", help=help)
@@ -71,7 +73,7 @@ def kyber(
     eta2: Annotated[int, _number("eta2", "Noise in e1 and e2.")] = 2,
     du: Annotated[int, _number("du", "Bits kept of u; 0 keeps all.")] = 0,
     dv: Annotated[int, _number("dv", "Bits kept of v; 0 keeps all.")] = 0,
-    mul: options.Mul = None,
+    mul: Mul = None,
     seed: options.Seed = 0,
     depth: options.Depth = None,
     walk: options.Walk = False,
@@ -96,7 +98,7 @@ def saber(
     eps_q: Annotated[int, _number("eps-q", "Bits in q.")] = 9,
     eps_p: Annotated[int, _number("eps-p", "Bits in p.")] = 6,
     eps_t: Annotated[int, _number("eps-t", "Bits in T.")] = 3,
-    mul: options.Mul = None,
+    mul: Mul = None,
     seed: options.Seed = 0,
     depth: options.Depth = None,
     walk: options.Walk = False,
@@ -124,7 +126,7 @@ def dilithium(
     gamma1: Annotated[int, _number("gamma1", "Range of the mask.")] = 1024,
     gamma2: Annotated[int, _number("gamma2", "Range of the low bits.")] = 513,
     d: Annotated[int, _number("d", "Low bits of t left out of the key.")] = 0,
-    mul: options.Mul = None,
+    mul: Mul = None,
     seed: options.Seed = 0,
     depth: options.Depth = None,
     walk: options.Walk = False,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pqctool.cli import options
+from pqctool.cli.operands import numbers_in
 from pqctool.cli.options import flag, switch
 from pqctool.errors import InputError, find_name, quote
 from pqctool.limits import MAX_CASES
@@ -38,7 +39,7 @@ def vectors(
     cases: Annotated[
         Text, flag("--cases", "KIND", "directed (they come first), or random.")
     ] = None,
-    jobs: Annotated[int, flag("--jobs", "J", "Processes to use.", min=1, max=256)] = 1,
+    jobs: options.Jobs = 1,
     shard: Annotated[str, flag("--shard", "I/N", "Only part I of N.")] = "1/1",
     harness: Annotated[bool, switch("--harness", "Add a self-checking program.")] = False,
     name: Annotated[Text, flag("--name", "NAME", "The function or module that it calls.")] = None,
@@ -167,7 +168,7 @@ def _layout(given: dict[str, Any]) -> tuple[tuple[str, str], ...]:
         for text in given[name.replace("-", "_")] or ():
             field, from_file, path = text.partition("@")
             if from_file and name == "index-order":
-                text = field + ",".join(map(str, options.numbers_in(Path(path))))
+                text = field + ",".join(map(str, numbers_in(Path(path))))
             pairs.append((name, text))
     return tuple(pairs)
 

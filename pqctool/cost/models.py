@@ -6,12 +6,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from pqctool.arith.primes import twos
 from pqctool.cost.ports import wraps
 from pqctool.cost.tally import Tally
 from pqctool.errors import InputError, find_name
-from pqctool.files import read_text
+from pqctool.files import blaming, read_text
 from pqctool.language.documents import parse_toml
+from pqctool.observe.numbers import twos
 from pqctool.poly.fft import Fft
 from pqctool.poly.multiplier import Multiplier
 
@@ -66,10 +66,8 @@ def model(name: str) -> Model:
     """One of ours by name, or the user's own from a .toml file."""
     if name.lower().endswith(".toml") or (name.lower() not in MODELS and Path(name).is_file()):
         text = read_text(Path(name))
-        try:
+        with blaming(Path(name)):
             return _parse(text, Path(name).stem)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
     name = find_name("model", name, MODELS)
     return _parse((files(__package__) / "machines" / f"{name}.toml").read_text("utf-8"), name)
 
@@ -90,6 +88,8 @@ def _parse(text: str, default_name: str) -> Model:
     # Montgomery's: two products, a subtraction and a shift.
     weights.setdefault("reduce", math.fsum(weights[k] for k in ("mul", "mul", "add", "shift")))
     name, source = (" ".join(str(table.get(key, "")).split()) for key in ("name", "source"))
+    if not (name + source).isprintable():
+        raise InputError("its name and source must be plain text")
     return Model(name or default_name, table["word"], source, weights)
 
 

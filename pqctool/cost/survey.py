@@ -10,6 +10,7 @@ from pqctool.errors import as_integer, find_name
 from pqctool.observe import record
 from pqctool.schemes.inputs import Rng
 from pqctool.schemes.protocol import run_protocol
+from pqctool.schemes.registry import SCHEMES, package_of
 from pqctool.schemes.registry import scheme as make_scheme
 from pqctool.symmetric.drbg import seeded_rng
 
@@ -25,24 +26,24 @@ def studied() -> dict[str, Row]:
 
 
 def survey(*names: str, seed: int = 0) -> list[Row]:
-    """A row for each of these families, or for all twelve."""
-    return [surveyed(family, as_integer("seed", seed)) for family in families(names)]
+    """A row for each of these families or sets; or for the twelve that the thesis studied."""
+    return [surveyed(name, as_integer("seed", seed)) for name in sets_named(names)]
 
 
-def families(names: Sequence[str]) -> list[str]:
-    known = {row["ours"]: name for name, row in studied().items()} | {x: x for x in studied()}
+def sets_named(names: Sequence[str]) -> list[str]:
+    known = {x: x for x in SCHEMES} | {family: row["ours"] for family, row in studied().items()}
     return [known[find_name("scheme", name, known)] for name in names or studied()]
 
 
-def surveyed(family: str, seed: int) -> Row:
-    run = counted(studied()[family]["ours"], seeded_rng(seed))
-    return {"name": family, **run, "published": published(family)}
+def surveyed(name: str, seed: int) -> Row:
+    [family] = (x for x, row in studied().items() if package_of(row["ours"]) == package_of(name))
+    return {"name": family, **counted(name, seeded_rng(seed)), "published": published(family)}
 
 
 def counted(name: str, rng: Rng) -> Row:
     """Over one whole protocol: key generation, and then both parties' work."""
     scheme = make_scheme(name)
-    with record(depth=0) as trace:
+    with record(depth=2) as trace:
         _, made = run_protocol(scheme, rng, b"survey")
     multiplying, hashing = trace.profile["multiplying"], trace.profile["hashing"]
     return {
@@ -58,6 +59,7 @@ def counted(name: str, rng: Rng) -> Row:
         "hashes": dict(hashing.names),
         "sizes": {what: len(made[what]) for what in scheme.sizes},
         "counts": trace.counts,
+        "attempts": len(trace.find("attempt")),  # at signing
     }
 
 

@@ -1,11 +1,13 @@
 """Calling a student's function: it may raise, never return, or fill the memory."""
 
 import copy
+import faulthandler
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
@@ -17,6 +19,7 @@ from pqctool.files import read_text
 
 SECONDS = 2.0
 _LARGEST = 1_000_000  # bits in a number, or items in a list
+_LAST_RESORT = ContextVar("pqctool_last_resort", default=False)
 
 
 class Stopped(BaseException):
@@ -37,10 +40,26 @@ class Attempt:
         return f"raised {type(self.error).__name__}: {self.error}"
 
 
+@contextmanager
+def as_a_last_resort_exiting() -> Iterator[None]:
+    """Inside one huge operation, such as 10**10**10, no other thread runs, and nothing can stop it.
+
+    In this block the process then says where it was, and ends. That would not do in a notebook.
+    """
+    token = _LAST_RESORT.set(True)
+    try:
+        yield
+    finally:
+        _LAST_RESORT.reset(token)
+        faulthandler.cancel_dump_traceback_later()
+
+
 def attempt(function: Callable[..., Any], arguments: Sequence[Any]) -> Attempt:
     """A trace function stops a loop; a thread is for a wait, such as input(), that runs no line."""
     outcome = Attempt(error=Stopped(f"did not return within {SECONDS:g} seconds"))
     worker = threading.Thread(target=_call, args=(function, arguments, outcome), daemon=True)
+    if _LAST_RESORT.get() and sys.__stderr__:
+        faulthandler.dump_traceback_later(3 * SECONDS, file=sys.__stderr__, exit=True)
     try:
         worker.start()
     except RuntimeError:  # Python in a browser has no threads

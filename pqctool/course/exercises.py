@@ -214,7 +214,7 @@ _ALL = [
     ),
     Exercise(solutions.sign_magnitude, lambda rng, level: (rng.randint(-7, 7),), "x"),
     Exercise(solutions.field_norm, lambda rng, level: (_signed(rng, level, 2 << level),), "f"),
-    Exercise(solutions.vote, _copies, "copies"),
+    Exercise(solutions.decode_copies, _copies, "copies"),
 ]
 EXERCISES = {task.name: task for task in _ALL}
 

@@ -78,7 +78,9 @@ def _same(value: Any, right: Any) -> bool:
             return False
         return len(value) == len(right) and all(map(_same, value, right))
     if isinstance(right, float):
-        return isinstance(value, Real) and math.isclose(value, right)
+        with suppress(OverflowError):
+            return isinstance(value, Real) and math.isclose(value, right)
+        return False
     return (isinstance(value, Real) or hasattr(value, "__index__")) and bool(value == right)
 
 

@@ -1,6 +1,7 @@
 """Questions whose answers are computed, and what to say to a wrong one."""
 
 import random
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +33,7 @@ class Posed:
 
     def fault(self, typed: str) -> str | None:
         """What is wrong with an answer; None if it is right. InputError if it cannot be read."""
+        typed = re.sub(r"(?<=[0-9]) [a-wyz]{3,}$", "", typed.strip().rstrip(".!"))  # 640 bytes.
         if isinstance(self.answer, bool):
             if normalise(typed) not in _TRUTH:
                 raise InputError("answer yes or no")

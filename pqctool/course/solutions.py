@@ -226,10 +226,10 @@ def field_norm(f: Ints) -> Ints:
     return product[::2]
 
 
-def vote(copies: Ints, q: int) -> int:
-    """The bit that was sent several times, as 0 or q // 2, and arrived as these values in [0, q).
+def decode_copies(copies: Ints, q: int) -> int:
+    """1 if these noisy copies of a bit are on average less than q / 4 from q // 2, and else 0.
 
-    It is 1 if their distances from q // 2 are on average less than q / 4.
+    The bit was sent several times, as 0 or as q // 2. Each copy is in [0, q).
     """
     distances = [abs(x - q // 2) for x in copies]  # of each from q // 2
     total = sum(distances)  # of the distances

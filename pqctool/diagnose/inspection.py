@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pqctool.diagnose.findings import Cause
@@ -14,8 +14,9 @@ from pqctool.keyfiles.anatomy import WHAT, Part, dissect
 from pqctool.keyfiles.reading import bytes_in
 from pqctool.language.pasted import read_numbers
 from pqctool.poly.named_rings import RINGS
+from pqctool.schemes.falcon import encoding as falcon
 from pqctool.schemes.mldsa.encoding import hint_bit_unpack
-from pqctool.schemes.registry import SCHEMES, scheme
+from pqctool.schemes.registry import SCHEMES, package_of, scheme
 from pqctool.symmetric import keccak
 from pqctool.symmetric.sha3 import sha3_256
 
@@ -35,6 +36,10 @@ class Recognised:
 def recognise(data: bytes, suffix: str, only: str | None, base: int | None) -> Recognised:
     schemes = [scheme(name) for name in ([only] if only else SCHEMES)]
     if key := pem.decode(data):
+        if only and schemes[0].name != key.scheme:
+            raise InputError(
+                f"it is an {key.scheme} {WHAT[key.what]}, not one for {schemes[0].name}"
+            )
         if len(key.data) != scheme(key.scheme).sizes[key.what]:
             raise InputError(f"its {key.scheme} {WHAT[key.what]} has the wrong length")
         return _taken_apart(scheme(key.scheme), key.what, key.data, key.encoding)
@@ -48,7 +53,7 @@ def recognise(data: bytes, suffix: str, only: str | None, base: int | None) -> R
         _taken_apart(each, what, raw, encoding)
         for each in schemes
         for what, size in each.sizes.items()
-        if size == len(raw) and what != "ss" and (only or size > _LONGEST_SEED)
+        if what != "ss" and (only or size > _LONGEST_SEED) and _may_be(each, what, raw, bool(only))
     ]
     # Of the other schemes we know only the lengths, which would pass every check.
     candidates = [x for x in candidates if x.fields[1:]] or candidates
@@ -57,10 +62,24 @@ def recognise(data: bytes, suffix: str, only: str | None, base: int | None) -> R
             f"its {len(raw)} bytes are no key, ciphertext or signature of "
             f"{schemes[0].name if only else 'a scheme that we have'}, nor a table that we know"
         )
+    if not candidates[0].fields[1:]:
+        kinds, names = (dict.fromkeys(xs) for xs in zip(*((x.kind, *x.names) for x in candidates)))
+        return replace(candidates[0], kind=" or ".join(kinds), names=list(names))
     # Lengths collide, as for ML-KEM-1024's key and ciphertext. Prefer what passes the most checks.
     best = min(candidates, key=lambda x: (len(x.faults), x.kind in (WHAT["ct"], WHAT["sig"])))
     best.names = [x.names[0] for x in candidates if (x.kind, x.faults) == (best.kind, best.faults)]
     return best
+
+
+def _may_be(scheme: Any, what: str, data: bytes, was_named: bool) -> bool:
+    size: int = scheme.sizes[what]
+    if (scheme.kind, what) == ("encryption", "ct") and was_named:
+        return len(data) >= size
+    if package_of(scheme.name) == "falcon":  # whose first byte says what it is
+        kind = {"pk": falcon.PUBLIC, "sk": falcon.SECRET, "sig": falcon.SIGNATURE}[what]
+        fits = size * 3 // 4 <= len(data) <= size if what == "sig" else len(data) == size
+        return fits and data[0] == kind + scheme.p.log_n
+    return len(data) == size
 
 
 def _taken_apart(scheme: Any, what: str, data: bytes, encoding: str) -> Recognised:

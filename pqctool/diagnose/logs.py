@@ -10,8 +10,8 @@ from pqctool.diagnose.findings import Cause, Diagnosis, Ints
 from pqctool.diagnose.values import compare, located
 from pqctool.errors import InputError, quote
 from pqctool.keyfiles.reading import bytes_in_text
-from pqctool.language.memory_files import without_comments
 from pqctool.language.pasted import read_numbers
+from pqctool.language.saved import without_comments
 from pqctool.observe import Step
 from pqctool.poly.ntt.form import NttPoly, first_polynomial
 from pqctool.poly.rings import Ring
@@ -50,19 +50,21 @@ class Known(NamedTuple):
 def parse_log(text: str) -> list[Entry]:
     """`name = values` or `name[i]: values`, which may run on over the following lines."""
     entries: list[Entry] = []
+    lines: list[list[str]] = []  # of each entry
     open_entry = False
     for number, line in enumerate(without_comments(text).split("\n"), start=1):
-        if match := _ENTRY.fullmatch(line):
+        if match := _ENTRY.fullmatch(" ".join(line.split())):
             indices = tuple(map(int, re.findall(r"\d+", match[2])))
-            entries.append(Entry(number, match[1], indices, match[3]))
+            entries.append(Entry(number, match[1], indices, ""))
+            lines.append([match[3]])
             open_entry = True
         elif open_entry and re.fullmatch(r"[\s\d,;a-fA-Fxh'_{}\[\]()+-]*", line):
-            entries[-1] = entries[-1]._replace(text=f"{entries[-1].text}\n{line}")
+            lines[-1].append(line)
         else:
             open_entry = False
     if not entries:
         raise InputError("it has no line like `name = 1, 2, 3`")
-    return entries
+    return [entry._replace(text="\n".join(own)) for entry, own in zip(entries, lines)]
 
 
 def key_of(name: str) -> str:
@@ -72,8 +74,13 @@ def key_of(name: str) -> str:
     return _OTHER_NAMES.get(name, name)
 
 
-def known_values(step: Step, path: tuple[Step, ...] = ()) -> Iterator[Known]:
-    """In the order that they were made. Hashing and sampling are seen by their results only."""
+def known_values(
+    step: Step, ring: Ring | None = None, path: tuple[Step, ...] = ()
+) -> Iterator[Known]:
+    """In the order that they were made. Hashing and sampling are seen by their results only.
+
+    With `ring`, the rows of a matrix of plain numbers are taken as its polynomials.
+    """
     for entry in step.timeline:
         if isinstance(entry, Step):
             if entry.name == "prepare":
@@ -84,9 +91,11 @@ def known_values(step: Step, path: tuple[Step, ...] = ()) -> Iterator[Known]:
                     name = entry.label.removeprefix("NTT of ") + "_hat"
                     yield Known(name, hats if hats[1:] else hats[0], _title((*path, entry)))
             elif entry.kind == "other":
-                yield from known_values(entry, (*path, entry))
+                yield from known_values(entry, ring, (*path, entry))
         elif isinstance(entry[1], bytes) or first_polynomial(entry[1]):
             yield Known(*entry, _title(path))
+        elif ring and isinstance(entry[1], list) and isinstance(entry[1][0], list):
+            yield Known(entry[0], list(map(ring, entry[1])), _title(path))
 
 
 def _title(path: tuple[Step, ...]) -> str:
@@ -200,7 +209,7 @@ def _causes(known: Known, entry: Entry, ours: Ints, theirs: Ints) -> list[Cause]
         f"At index {i} it has {quote(theirs[i])}, where we have {ours[i]}."
     )
     facts = {"value": known.name, "line": entry.line, "index": i, "step": known.step}
-    causes = compare(f.ring, ours, theirs, isinstance(f, NttPoly)) if f else []
+    causes = compare(f.ring, ours, theirs, isinstance(f, NttPoly)) if f and f.ring.n else []
     return located(causes, where, facts, "Look between it and the last value that agrees.")
 
 

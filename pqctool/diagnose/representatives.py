@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pqctool.arith.multipliers.booth import signed_bits
 from pqctool.diagnose.findings import Cause, Ints
-from pqctool.vectors.layout import as_signed
+from pqctool.schemes.packing import signed
 
 _MOST_LOST_BITS = 12
 _HARMLESS = "Inside the arithmetic that is harmless. Bring values into [0, q) before packing them."
@@ -52,7 +52,7 @@ def readings(raw: list[Ints], q: int) -> list[Reading]:
     words = [[x % 2**width for x in case] for case in raw]
     beyond = 2**width >= q
     if beyond:  # they may be two's complement read as unsigned, or the other way round
-        other = words if low < 0 else [[as_signed(x, width) for x in case] for case in raw]
+        other = words if low < 0 else [[signed(x, width) for x in case] for case in raw]
         found.append(Reading([[x % q for x in case] for case in other], q))
     if (
         2**width < 2 * q
@@ -131,6 +131,6 @@ def _exact_rules(q: int, low: int, high: int) -> Iterator[Rule]:
     for form, name in ((int, ""), (centred, "centred, and ")):
 
         def cut(x: int, form: Callable[[int], int] = form) -> int:
-            return as_signed(form(x) % 2**width, width) if low < 0 else form(x) % 2**width
+            return signed(form(x) % 2**width, width) if low < 0 else form(x) % 2**width
 
         yield rule(cut, f"{name}cut to {width} bits" + ", read as signed" * (low < 0), "", 5, fix)

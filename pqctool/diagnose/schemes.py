@@ -11,7 +11,7 @@ from pqctool.diagnose.findings import Cause, Diagnosis
 from pqctool.diagnose.values import compare, located
 from pqctool.diagnose.versions import versions
 from pqctool.errors import InputError
-from pqctool.keyfiles.anatomy import WHAT, dissect
+from pqctool.keyfiles.anatomy import WHAT, dissect, parts
 from pqctool.schemes.base import Encryption, Kem
 from pqctool.schemes.inputs import as_bytes
 from pqctool.schemes.mldsa.standard import MlDsa
@@ -98,10 +98,16 @@ def explain_scheme(scheme: Any, call: Call, got: bytes, what: str | None = None)
         return Diagnosis(True, [], f"All {len(got)} bytes of the {WHAT[what]} are equal.")
     found = sorted(_explanations(scheme, call, what, got), key=len)
     if not found:
-        return Diagnosis(False, _first_difference(scheme, what, ours[what], got), tried=_TRIED)
+        tried = _TRIED if _is_studied(scheme) else []
+        return Diagnosis(False, _first_difference(scheme, what, ours[what], got), tried=tried)
     also = [causes for causes in found[1:] if len(causes) == len(found[0])]
     proof = f"Computing it that way gives all {len(got)} bytes of your {WHAT[what]}, exactly."
     return Diagnosis(False, found[0], proof, also[:3])
+
+
+def _is_studied(scheme: Any) -> bool:
+    """Whether we know its fields, and the mistakes that its ports make."""
+    return len(parts(scheme, "pk")) > 1
 
 
 def _explanations(ours: Any, call: Call, what: str, got: bytes) -> Iterator[list[Cause]]:
@@ -126,7 +132,7 @@ def _ways(
 ) -> Iterator[tuple[mistakes.Draw, bytes | None, Cause | None]]:
     random = call.seed is not None or call.kat_seed is not None
     draws = list(mistakes.draws(call.kat_seed is not None)) if random else [_NO_MISTAKE]
-    if scheme.problem not in ("MLWE", "MLWR", "MLWE+MSIS"):
+    if not _is_studied(scheme):
         draws = draws[:1]  # the others are slow, and draw in ways of their own
     yield from ((draw, None, None) for draw in draws)
     if what == "sig" and type(scheme) is MlDsa:
@@ -165,7 +171,7 @@ def _by_verifying(ours: Any, call: Call, signature: bytes) -> Diagnosis:
         "The signature is valid in no way that we tried.",
         "Give --sk and the random bytes, to compare it field by field.",
     )
-    return Diagnosis(False, [cause], tried=_TRIED[::2])
+    return Diagnosis(False, [cause], tried=_TRIED[::2] if _is_studied(ours) else [])
 
 
 def _first_difference(scheme: Any, what: str, ours: bytes, theirs: bytes) -> list[Cause]:
@@ -182,10 +188,11 @@ def _first_difference(scheme: Any, what: str, ours: bytes, theirs: bytes) -> lis
     right, seen = part.decode(x), part.decode(y)
     i = next(i for i, (a, b) in enumerate(zip(right, seen)) if a != b)
     count = sum(a != b for a, b in zip(right, seen))
+    one, other = (f"0x{x[i]:02x}" if part.is_bytes else x[i] for x in (seen, right))
     where = (
-        f"The first difference is in {part.place(i)}: {seen[i]}, where we have {right[i]}. "
-        f"{count} of its {len(right)} values differ. It comes from {part.made_by}."
-    )
+        f"The first difference is in {part.place(i)}: {one}, where we have {other}. "
+        f"{count} of its {len(right)} values differ."
+    ) + f" It comes from {part.made_by}." * _is_studied(scheme)
     facts = {"field": part.name, "index": i, "step": part.made_by}
     fix = "Print the values on the way to it, and give them to `pqctool diff`."
     causes = (

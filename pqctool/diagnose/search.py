@@ -112,7 +112,8 @@ def _cases(problem: Problem, inputs: Sequence[Iterable[int]]) -> list[Case]:
     for each in lists:
         if not each or len(each) % n:
             raise InputError(
-                f"an input has {len(each)} numbers, but a polynomial has {n}; is it truncated?"
+                f"an input has {len(each)} numbers, but a polynomial has {n}; is it truncated? "
+                "If it is packed, give its folder of vectors as the one --input"
             )
     polynomials = [nested(each, (len(each) // n, n)) for each in lists]
     if len(lists) == 1:
@@ -136,7 +137,8 @@ def _wrong_length(problem: Problem, cases: list[Case], words: Ints) -> InputErro
     each = 2**problem.tree.layers if problem.tree and problem.operation == "twiddles" else problem.n
     return InputError(
         f"the output has {len(words)} numbers, but {len(cases)} case{'s' * (len(cases) > 1)} "
-        f"should give {each * len(cases)}; is it truncated?"
+        f"should give {each * len(cases)}; "
+        + ("is it truncated?" if len(words) < each * len(cases) else "has it other columns too?")
     )
 
 
@@ -192,7 +194,9 @@ def _choose(
             return _ambiguous(
                 problem, False, "So few values could fit an explanation by chance.", plausible
             )
-        return Diagnosis(False, [Cause("unknown", _clues(ours, raw, problem.q))], tried=_TRIED)
+        of_transforms = () if problem.tree else ("root", "layers", "one wrong")
+        tried = [each for each in _TRIED if not each.startswith(of_transforms)]
+        return Diagnosis(False, [Cause("unknown", _clues(ours, raw, problem.q))], tried=tried)
 
     fresh = _fresh_cases(problem, 3)
     expected = [best.reproduce(*case) for case in fresh]
@@ -261,6 +265,12 @@ def _clues(ours: list[Ints], raw: list[Ints], q: int) -> str:
         text += (
             f"; the first is at index {wrong[0]}: {quote(seen[wrong[0]])}, not {right[wrong[0]]}"
         )
+    elif wrong:
+        n = len(ours[0])
+        places = sorted({i % n for i in wrong})
+        case, index = divmod(wrong[0], n)
+        text += f", all at index {', '.join(map(str, places))}" * (len(places) <= min(4, n // 2))
+        text += f"; the first is in case {case}, at index {index}"
     common = gcd(q, *(x - y for x, y in zip(right, seen)))
     if 1 < common < q and q.bit_count() == 1:
         return (

@@ -7,11 +7,11 @@ from functools import lru_cache, partial
 from math import gcd, log2
 from typing import NamedTuple
 
-from pqctool.arith.primes import twos
 from pqctool.arith.roots import order_of
 from pqctool.diagnose.findings import Cause, Ints, Method
 from pqctool.diagnose.networks import Network, network, powers_of
 from pqctool.errors import InputError
+from pqctool.observe.numbers import twos
 from pqctool.poly.ntt.choose import choose_transform
 from pqctool.poly.ntt.tree import Tree
 

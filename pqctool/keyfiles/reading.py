@@ -10,8 +10,9 @@ from pqctool.errors import InputError
 from pqctool.files import blaming, decode_text, read_bytes
 from pqctool.keyfiles import pem
 from pqctool.keyfiles.anatomy import WHAT
-from pqctool.language.memory_files import without_comments
 from pqctool.language.pasted import read_numbers
+from pqctool.language.saved import without_comments
+from pqctool.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
 
 
 def bytes_in(data: bytes, sizes: Collection[int]) -> bytes:
@@ -28,9 +29,9 @@ def bytes_in(data: bytes, sizes: Collection[int]) -> bytes:
 
 def bytes_in_text(text: str) -> bytes | None:
     lines = [line.rpartition("=")[2].strip() for line in without_comments(text).split("\n")]
-    while lines[1:] and not re.fullmatch(r"(0[xX])?[0-9a-fA-F\s:]+[,;]*", lines[0]):
-        lines.pop(0)  # a title
-    digits = re.sub(r"^0x|[\s:]|[,;]+$", "", "".join(lines).lower())
+    hexadecimal = map(re.compile(r"(0[xX])?[0-9a-fA-F\s:]+[,;]*").fullmatch, lines)
+    start = next((i for i, match in enumerate(hexadecimal) if match), -1)  # after any titles
+    digits = re.sub(r"^0x|[\s:]", "", "".join(line.rstrip(",;") for line in lines[start:]).lower())
     if re.fullmatch("[0-9a-f]+", digits) and len(digits) % 2 == 0:
         return bytes.fromhex(digits)
     with suppress(ValueError):  # InputError is one, and so is a number that is no byte
@@ -40,7 +41,10 @@ def bytes_in_text(text: str) -> bytes | None:
 
 def read_field(path: Path, scheme: Any, what: str, any_length: bool = False) -> bytes:
     """A key, a ciphertext or a signature of this scheme."""
-    data, size = read_bytes(path), scheme.sizes[what]
+    data, size = (
+        read_bytes(path, MAX_FILE_BYTES if what == "ct" and any_length else MAX_TEXT_BYTES),
+        scheme.sizes[what],
+    )
     with blaming(path):
         key = pem.decode(data) if what in ("pk", "sk") else None
         if key and (key.scheme, key.what) != (scheme.name, what):

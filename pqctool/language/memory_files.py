@@ -3,18 +3,12 @@
 import re
 
 from pqctool.errors import InputError, at_line, quote
-from pqctool.limits import MAX_WORD_BITS
+from pqctool.language.numbers import BASE_NAMES, to_integer
+from pqctool.language.saved import without_comments, without_titles
+from pqctool.limits import MAX_REPEATED_WORDS, MAX_WORD_BITS
 
 _DIGITS = {2: "[01]", 8: "[0-7]", 10: "[0-9]", 16: "[0-9a-f]"}
-_BASES = {2: "binary", 8: "octal", 10: "decimal", 16: "hexadecimal"}
 _MIF_RADICES = {"bin": 2, "oct": 8, "dec": 10, "uns": 10, "hex": 16}
-_MOST_REPEATS = 2**24
-
-
-def without_comments(text: str) -> str:
-    """Lines keep their numbers. A spreadsheet's #N/A is a cell, so it is left to be refused."""
-    comment = r"/\*.*?(?:\*/|\Z)|(?://|#(?!N/A|[A-Z/0]+[!?]))[^\n]*"
-    return re.sub(comment, lambda match: " " + "\n" * match[0].count("\n"), text, flags=re.DOTALL)
 
 
 def parse_word(text: str, base: int) -> int:
@@ -23,16 +17,16 @@ def parse_word(text: str, base: int) -> int:
     if len(digits) > MAX_WORD_BITS:
         raise InputError(f"{quote(text)} is over the limit of {MAX_WORD_BITS} bits")
     if re.fullmatch(f"-?{_DIGITS[base]}+", digits):
-        return int(digits, base)
+        return to_integer(digits, base)
     if re.fullmatch("[0-9a-fxz]+", digits) and re.search("[xz]", digits):
         raise InputError(f"{quote(text)} has x or z in it: the simulator never set that value")
-    raise InputError(f"{quote(text)} is not a {_BASES[base]} number")
+    raise InputError(f"{quote(text)} is not a {BASE_NAMES[base]} number")
 
 
 def parse_memory(text: str, base: int) -> list[int]:
     """As $readmemh and $readmemb take it. An @address must be where the words have got to."""
     words: list[int] = []
-    for number, line in enumerate(without_comments(text).split("\n"), start=1):
+    for number, line in enumerate(without_titles(without_comments(text))[0].split("\n"), start=1):
         with at_line(number):
             for word in re.findall(r"[^\s,;]+", line):
                 if not word.startswith("@"):
@@ -66,7 +60,7 @@ def parse_mif(text: str) -> list[int]:
         raise InputError(f"its radices must be among {', '.join(_MIF_RADICES).upper()}")
     address_base, base = (_MIF_RADICES[radix] for radix in radices)
     depth = parse_word(settings["depth"], 10)
-    words: dict[int, int] = {}
+    words, repeated = dict[int, int](), 0
     for entry in filter(str.strip, entries.split(";")):
         where, _, data = entry.partition(":")
         first, *last = (
@@ -74,8 +68,10 @@ def parse_mif(text: str) -> list[int]:
         )
         values = [parse_word(word, base) for word in data.split()]
         stop = last[0] + 1 if last else first + len(values)
-        if not values or not 0 <= first < stop <= min(depth, first + _MOST_REPEATS):
+        if not values or not 0 <= first < stop <= depth:
             raise InputError(f"{quote(entry.strip())} is not `address : word` within DEPTH")
+        if (repeated := repeated + max(0, stop - first - len(values))) > MAX_REPEATED_WORDS:
+            raise InputError(f"its ranges are over the limit of {MAX_REPEATED_WORDS:,} words")
         words |= {at: values[(at - first) % len(values)] for at in range(first, stop)}
     if len(words) != depth:
         raise InputError(f"it sets {len(words)} words, but its DEPTH is {quote(depth)}")

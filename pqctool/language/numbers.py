@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 from pqctool.errors import InputError, quote
 from pqctool.limits import MAX_COEFFICIENT_BITS, MAX_INTEGER_BITS
 
 _INTEGER = re.compile(r"[+-]?(?:0x[0-9a-f]+|0b[01]+|[0-9]+)")
+BASE_NAMES = {2: "binary", 8: "octal", 10: "decimal", 16: "hexadecimal"}
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _PLAIN = str.maketrans(_SUPERSCRIPTS + "−\N{EN DASH}·", "0123456789--*")
 
@@ -19,14 +21,21 @@ def normalise(text: str) -> str:
 
 def parse_integer(text: str, most_bits: int = MAX_COEFFICIENT_BITS) -> int:
     """A decimal integer, a hexadecimal one after 0x, or a binary one after 0b."""
+    if len(text) > 2 * most_bits:
+        raise _too_large(text, most_bits)
     digits = normalise(text)
     if not _INTEGER.fullmatch(digits):
         raise InputError(f"{quote(text)} is not an integer")
     if len(digits) <= most_bits + 3:
-        value = int(digits, 16 if "x" in digits else 2 if "b" in digits else 10)
+        value = to_integer(digits, 16 if "x" in digits else 2 if "b" in digits else 10)
         if value.bit_length() <= most_bits:
             return value
     raise _too_large(text, most_bits)
+
+
+def to_integer(digits: str, base: int) -> int:
+    """`int` refuses over 4,300 decimal digits unless the whole process is told otherwise."""
+    return int(Decimal(digits)) if base == 10 and len(digits) > 4000 else int(digits, base)
 
 
 def parse_formula(text: str, most_bits: int = MAX_INTEGER_BITS) -> int:
@@ -67,3 +76,12 @@ def format_sum(terms: Sequence[tuple[int, str]]) -> str:
 
 def _too_large(text: str, most_bits: int) -> InputError:
     return InputError(f"{quote(text)} is over the limit of {most_bits} bits")
+
+
+def parse_hex(what: str, text: str) -> bytes:
+    digits = "".join(text.split())
+    if stray := re.search("[^0-9a-fA-F]", digits):
+        raise InputError(f"{what} is not hexadecimal: it has {quote(stray[0])} in it")
+    if len(digits) % 2:
+        raise InputError(f"{what} has an odd number of hex digits; is it truncated?")
+    return bytes.fromhex(digits)

@@ -9,17 +9,20 @@ from itertools import product
 from typing import NamedTuple
 
 from pqctool.errors import InputError, at_line, quote
-from pqctool.language.memory_files import parse_coe, parse_mif, parse_word, without_comments
-from pqctool.limits import MAX_PASTED_CHARACTERS
+from pqctool.language.memory_files import parse_coe, parse_mif, parse_word
+from pqctool.language.numbers import BASE_NAMES
+from pqctool.language.saved import blanked, without_comments
+from pqctool.limits import MAX_PASTED_CHARACTERS, MAX_WORD_BITS
 
-_BY_SUFFIX = {".memh": 16, ".hex": 16, ".mem": 16, ".memb": 2, ".csv": None}
-_NAMES = {2: "binary", 10: "decimal", 16: "hexadecimal"}
+BY_SUFFIX = {".memh": 16, ".hex": 16, ".mem": 16, ".memb": 2}
+_MOST_NOTES = 4
 _PREFIXES = {"x": 16, "h": 16, "b": 2, "o": 8, "d": 10}
 _SUFFIX = r"(?:_?[iu](?:8|16|32|64|128|size)|[ul]{1,3})?"
 _PREFIXED = re.compile(rf"([+-]?)0(x[0-9a-f_]+?|b[01_]+?|o[0-7_]+?){_SUFFIX}")
 _VERILOG = re.compile(r"([+-]?)([0-9]{0,6})'(s?)([hbod])(\w+)")
 _BARE = re.compile(rf"([+-]?)([0-9a-f][0-9a-f_]*?)(?:\.0*)?{_SUFFIX}")
 _SCIENTIFIC = re.compile(r"(?<![\w.])[0-9](?:\.[0-9]{1,30})?e\+[0-9]{1,2}(?![\w.])")
+_CASE_LINE = re.compile(r"^[ \t]*(?:case|test|vector)[ \t]+[0-9]+[ \t]*:?[ \t]*$", re.MULTILINE)
 _NOT_NUMBERS = re.compile(
     r"""
       ^[^=\n{]{0,200}=(?=\s*[&']?[a-z_.!]*\s*[\[{(])       # a declaration, up to its array
@@ -48,13 +51,17 @@ def read_numbers(text: str, suffix: str = "", base: int | None = None) -> Pasted
         return Pasted(parse_coe(text), [], 16)
     if "begin" in lowered and re.search(r"depth\s*=", lowered):
         return Pasted(parse_mif(text), [], 16)
+    if re.search(rf"(?<!\w)\w{{{MAX_WORD_BITS + 1}}}", text):
+        raise InputError(f"a number in it is over the limit of {MAX_WORD_BITS} bits")
+    if grouped := re.search(r'"-?[0-9]{1,3}(,[0-9]{3})+"', text):
+        raise InputError(f"is {grouped[0]} one number or several? Save it without the commas")
     words, notes = _words(without_comments(text).lower().replace("−", "-"))
     bare = [
         match[2] for _, word in words if not _is_marked(word) and (match := _BARE.fullmatch(word))
     ]
     if bare and base is None:
         base, why = _guess_base(bare, suffix.lower(), marked=len(bare) < len(words))
-        notes += [f"read as {_NAMES[base]}, since {why}; --base chooses"] * bool(why)
+        notes += [f"read as {BASE_NAMES[base]}, since {why}; --base chooses"] * bool(why)
     values = []
     for line, word in words:
         with at_line(line):
@@ -64,8 +71,8 @@ def read_numbers(text: str, suffix: str = "", base: int | None = None) -> Pasted
 
 def _words(text: str) -> tuple[list[tuple[int, str]], list[str]]:
     """Each with its line. Lines of prose before and after the numbers are passed over."""
-    text = _SCIENTIFIC.sub(_written_out, text)
-    text = _NOT_NUMBERS.sub(lambda match: " " + "\n" * match[0].count("\n"), text)
+    text = _SCIENTIFIC.sub(_written_out, _CASE_LINE.sub("", text))
+    text = _NOT_NUMBERS.sub(blanked, text)
     rows = []
     for number, line in enumerate(text.split("\n"), start=1):
         if re.search(r"""\w["']?\s*[,;]\s*[,;][\s,;"]*\w""", line):
@@ -74,6 +81,9 @@ def _words(text: str) -> tuple[list[tuple[int, str]], list[str]]:
             w.strip("'") if w.endswith("'") else w for w in re.findall(r'[^\s,;|\[\]{}()"]+', line)
         ]:
             rows.append((number, words))
+    notes = []
+    if len(rows) > 1 and _names_columns(rows[0][1]):
+        notes.append(f"line {rows.pop(0)[0]} was taken as the names of its columns")
     decimal = not any(
         re.search("[a-f]", w) and re.search("[0-9]", w) for _, ws in rows[1:] for w in ws
     )
@@ -86,13 +96,13 @@ def _words(text: str) -> tuple[list[tuple[int, str]], list[str]]:
             or re.fullmatch("[-+]?[0-9].*|[0-9a-fxz]+|#.*", words[0])
         )
 
-    notes = []
-    for end in (0, -1):
-        while rows and is_prose(rows[end][1]):
-            number, words = rows.pop(end)
-            notes.append(f"line {number}, {quote(' '.join(words))}, was passed over")
-    if not rows:
+    kept = [i for i, (_, words) in enumerate(rows) if not is_prose(words)]
+    if not kept:
         raise InputError("it has no numbers")
+    prose, rows = rows[: kept[0]] + rows[kept[-1] + 1 :], rows[kept[0] : kept[-1] + 1]
+    for number, words in prose[:_MOST_NOTES]:
+        notes.append(f"line {number}, {quote(' '.join(words))}, was passed over")
+    notes += [f"so were {len(prose) - _MOST_NOTES} more lines"] * (len(prose) > _MOST_NOTES)
     if (column := _index_column(rows)) is not None:
         for number, words in rows:
             if len(words) != 2:
@@ -109,13 +119,21 @@ def _written_out(match: re.Match[str]) -> str:
 
 
 def _index_column(rows: list[tuple[int, list[str]]]) -> int | None:
-    """In a table of two columns, the one that counts from 0 or 1."""
+    """In a table of two columns, the one that counts from 0 or 1, perhaps afresh for each case."""
     if len(rows) > 3 and max(len(words) for _, words in rows) == 2:
         for column, start in product((0, -1), (0, 1)):
-            cells = (words[column].partition(".")[0] for _, words in rows)
-            if all(cell == str(i) for i, cell in enumerate(cells, start)):
+            cells = [words[column].partition(".")[0] for _, words in rows]
+            period = [*cells, str(start)].index(str(start), 1)
+            if period > 3 and all(x == str(start + i % period) for i, x in enumerate(cells)):
                 return column
     return None
+
+
+def _names_columns(words: list[str]) -> bool:
+    """c0, c1, c2, ... would also be hexadecimal, until c10 follows c9 where ca should."""
+    stem = words[0].rstrip("01")
+    counting = any(words == [f"{stem}{i + start}" for i in range(len(words))] for start in (0, 1))
+    return stem.isalpha() and len(words) > (10 if re.fullmatch("[a-f]+", stem) else 1) and counting
 
 
 def _is_marked(word: str) -> bool:
@@ -130,7 +148,7 @@ def _guess_base(bare: list[str], suffix: str, marked: bool) -> tuple[int, str]:
     """The base, and the reason if there could be any doubt."""
     digits, same_width = "".join(bare), len(set(map(len, bare))) == 1
     padded = any(word[0] == "0" and word.strip("0") for word in bare)
-    if base := _BY_SUFFIX.get(suffix):
+    if base := BY_SUFFIX.get(suffix):
         return base, f"its name ends in {suffix}"
     if marked or all(re.fullmatch("0b[01]+", word) for word in bare):
         return 10, ""

@@ -11,6 +11,8 @@ from math import comb
 
 from pqctool.errors import InputError
 
+_TOO_WIDE = "the noise takes too many different values to be convolved"
+_MOST_PAIRS = 2**21
 _MOST_BITS = 2**23  # in a packed distribution; a product of two then takes some seconds
 
 
@@ -38,6 +40,8 @@ class Distribution:
 
     def __mul__(self, other: "Distribution") -> "Distribution":
         """Of the product of two independent variables."""
+        if len(self.weights) * len(other.weights) > _MOST_PAIRS:
+            raise InputError(_TOO_WIDE)
         weights: Counter[int] = Counter()
         for x, v in self.weights.items():
             for y, w in other.weights.items():
@@ -63,7 +67,7 @@ class Distribution:
     def _packed(self, slot: int) -> int:
         values = range(min(self.weights), max(self.weights) + 1)
         if 8 * slot * (values.stop - values.start) > _MOST_BITS:
-            raise InputError("the noise takes too many different values to be convolved")
+            raise InputError(_TOO_WIDE)
         data = b"".join(self.weights.get(x, 0).to_bytes(slot, "little") for x in values)
         return int.from_bytes(data, "little")
 

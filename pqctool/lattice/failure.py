@@ -10,12 +10,14 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any
 
-from pqctool.errors import InputError, as_integer, find_name
+from pqctool.errors import InputError, as_integer, find_name, quote
 from pqctool.lattice.distributions import Distribution
 from pqctool.lattice.toys import ToyKyber, ToySaber
+from pqctool.limits import MAX_PRECISION_BITS
 from pqctool.poly.rings import centre
 from pqctool.schemes.mlkem import parameters as mlkem
 from pqctool.schemes.mlkem.encoding import compress, decompress
+from pqctool.schemes.registry import SCHEMES
 from pqctool.schemes.saber import parameters as saber
 
 REAL: dict[str, ToyKyber | ToySaber] = {
@@ -57,10 +59,17 @@ class Failure:
 def failure_probability(scheme: Any, bits: int = 256) -> Failure:
     """For a KEM by name, a ToyKyber or a ToySaber. Chances are kept to `bits` binary places."""
     if not isinstance(scheme, ToyKyber | ToySaber):
-        scheme = REAL[find_name("KEM", getattr(scheme, "name", scheme), REAL)]
+        name = getattr(scheme, "name", scheme)
+        if str(name).casefold() in {x.casefold() for x in SCHEMES if x not in REAL}:
+            raise InputError(f"the noise of {name} is not modelled; choose from {', '.join(REAL)}")
+        scheme = REAL[find_name("KEM", name, REAL)]
     if scheme.q > _LARGEST_Q:
         raise InputError(f"the noise is convolved for q up to {_LARGEST_Q}, not {scheme.q}")
     bits = as_integer("bits", bits, least=32)
+    if bits > MAX_PRECISION_BITS:
+        raise InputError(
+            f"{quote(bits)} bits of precision is over the limit of {MAX_PRECISION_BITS}"
+        )
     model = _kyber(scheme, bits) if isinstance(scheme, ToyKyber) else _saber(scheme, bits)
     noise, threshold, wrong = model
     one = 1 << noise.bits

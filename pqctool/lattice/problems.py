@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from pqctool.errors import InputError, as_integer
+from pqctool.errors import InputError, as_integer, quote
 from pqctool.lattice.bases import Basis
 from pqctool.lattice.reduction import lll
 from pqctool.lattice.sampling import binomial, source_for, toy_ring
@@ -110,6 +110,8 @@ def _rescale(x: int, old: int, new: int) -> int:
 
 def recover_secret(instance: Instance) -> list[int] | None:
     """LLL's guess at s, from A and b alone. None if no reduced row has the shape (e, s, 1)."""
+    if not isinstance(instance, Instance):
+        raise InputError(f"recover_secret takes a key such as lwe() makes, not {quote(instance)}")
     with step("attack", label="LLL on the embedding"):
         basis = instance.embedding()
         reduced: Basis = unobserved(lll, basis, Fraction(99, 100))

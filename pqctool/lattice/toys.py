@@ -91,7 +91,10 @@ class ToyKyber(Toy):
 
 
 def _squeezed(name: str, vector: Vector, bits: int) -> Vector:
-    return decompress_vector(name, compress_vector(name, vector, bits), bits) if bits else vector
+    """With enough bits for every residue nothing is lost, and the ring could not hold them."""
+    if not bits or 2**bits > (vector[0].ring.q or 0):
+        return vector
+    return decompress_vector(name, compress_vector(name, vector, bits), bits)
 
 
 def _signed(vector: Vector) -> list[list[int]]:

@@ -25,3 +25,8 @@ def reduce_all(values: Iterable[Number], modulus: int) -> list[Number]:
 def exact_div(values: Iterable[Number], divisor: int) -> list[Number]:
     """Divide values that are known to be multiples of `divisor`."""
     return [value // divisor for value in values]
+
+
+def twos(n: int) -> int:
+    """How many times 2 divides n."""
+    return (n & -n).bit_length() - 1

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn, Self
 
 from pqctool.errors import InputError
-from pqctool.observe.numbers import Number
+from pqctool.observe.numbers import Number, twos
 from pqctool.observe.recorder import CURRENT
 
 Place = tuple[str, ...]  # the names of the steps that lead to it
@@ -195,7 +195,7 @@ class LowBits(Opaque):
     def __mul__(self, other: Number) -> "LowBits":
         value, right = self._parts(other)
         if not isinstance(other, LowBits):  # an even constant pushes wrong bits out at the top
-            right += _twos(value) if value else self.registers.bits
+            right += twos(value) if value else self.registers.bits
         return LowBits(self.registers, self.plain * value, right)
 
     __rmul__ = __mul__
@@ -205,14 +205,10 @@ class LowBits(Opaque):
 
     def __floordiv__(self, divisor: int) -> "LowBits":
         """An odd divisor has an inverse. Halving shifts in a bit that the word no longer has."""
-        lost, size = _twos(divisor), 1 << self.registers.bits
+        lost, size = twos(divisor), 1 << self.registers.bits
         value = self.plain * pow(divisor >> lost, -1, size) % size
         return LowBits(self.registers, value >> lost, self.right - lost)
 
     def __mod__(self, modulus: int) -> "LowBits":
         known = self.right if modulus.bit_count() == 1 else 0
         return LowBits(self.registers, self.plain % modulus, known)
-
-
-def _twos(n: int) -> int:
-    return (n & -n).bit_length() - 1

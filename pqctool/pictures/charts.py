@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.text import Text
 
-from pqctool.errors import InputError
+from pqctool.errors import InputError, as_integer, quote
 from pqctool.observe import Table
 from pqctool.pictures.canvas import BLUE, CHARACTER, INK, ORANGE, RED, Canvas, Picture, Point
 from pqctool.views.grid import grid_lines
@@ -18,6 +18,9 @@ _BINS, _ROWS = 61, 7
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Picture:
     values = Table(list(columns), [list(row) for row in rows])
+    for i, row in enumerate(values.rows, start=1):
+        if len(row) != len(values.columns):
+            raise InputError(f"row {i} has {len(row)} cells, for {len(values.columns)} columns")
     return Picture(to_html(values), lambda width: grid_lines(values, width))
 
 
@@ -25,8 +28,10 @@ def bars(values: Mapping[Any, float]) -> Picture:
     """A bar for each name, with its value beside it."""
     if not values:
         raise InputError("there are no values to draw")
+    if not isinstance(values, Mapping) or not all(map(_is_finite, values.values())):
+        raise InputError(f"bars takes a dictionary of names and numbers, not {quote(values)}")
     rows = [(str(name), float(x), f"{x:,}") for name, x in values.items()]
-    margin, top = max(len(name) for name, _, _ in rows), max(x for _, x, _ in rows) or 1
+    margin, top = max(len(name) for name, _, _ in rows), max(0, *(x for _, x, _ in rows)) or 1
     left = margin * CHARACTER + 10
     canvas = Canvas(left + 460, 24 * len(rows) + 4, "a bar chart")
     for i, (name, x, label) in enumerate(rows):
@@ -44,10 +49,17 @@ def bars(values: Mapping[Any, float]) -> Picture:
     return Picture(canvas.svg(), lines)
 
 
+def _is_finite(x: Any) -> bool:
+    try:
+        return math.isfinite(x)
+    except (TypeError, OverflowError):
+        return False
+
+
 def histogram(values: Iterable[int], limit: int) -> Picture:
     """How the values spread around zero, between marks at -limit and limit."""
-    values = list(map(int, values))
-    reach = max(1, int(limit) * 6 // 5, *map(abs, values))
+    values, limit = list(map(int, values)), as_integer("limit", limit, least=0)
+    reach = max(1, limit * 6 // 5, *map(abs, values))
     step = -(-(2 * reach + 1) // _BINS) | 1  # odd, so that zero is in the middle of its bin
     heights = Counter((x + step // 2) // step for x in values)
     half, tallest = -(-reach // step), max(heights.values(), default=1)

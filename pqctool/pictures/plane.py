@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from rich.text import Text
@@ -15,6 +15,7 @@ from pqctool.observe import unobserved
 from pqctool.pictures.canvas import BLUE, GREEN, ORANGE, RED, Canvas, Picture, Point
 
 _MOST_POINTS = 3000
+_FARTHEST = 2**500  # so that squares still fit in a float
 _COLUMNS, _ROWS = 70, 22
 
 
@@ -40,6 +41,10 @@ def plane(basis: Any, target: Any = None, found: Any = None, *, window: Any = No
     xs, ys = ([0, *column] for column in zip(*marks.values()))
     ends = [end for c in (xs, ys) for end in (math.floor(min(c)) - 4, math.ceil(max(c)) + 4)]
     view = Window(*map(int, window or ends))
+    if max(map(abs, (*ends, *astuple(view)))) > _FARTHEST:
+        raise InputError("these numbers are too large to draw")
+    if view.left >= view.right or view.bottom >= view.top:
+        raise InputError("the window is empty; give it as (left, right, bottom, top)")
     points = _points(basis, view)
     return Picture(_svg(points, marks, view), lambda width: _lines(points, marks, view))
 

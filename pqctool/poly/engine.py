@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from pqctool.arith.linear import add, subtract
 from pqctool.observe import Kind, step
 from pqctool.poly.domains import domain_for
 from pqctool.poly.ntt.form import NttPoly, intt, standard_transform, transformed
@@ -42,18 +43,10 @@ class Operand:
         return Operand(name, self.rows)
 
     def __add__(self, other: "Operand") -> "Operand":
-        return Operand(f"({self.name} + {other.name})", [plus(self.rows[0], other.rows[0])])
+        return Operand(f"({self.name} + {other.name})", [add(self.rows[0], other.rows[0])])
 
     def __sub__(self, other: "Operand") -> "Operand":
-        return Operand(f"({self.name} - {other.name})", [minus(self.rows[0], other.rows[0])])
-
-
-def plus(u: Sequence[Any], v: Sequence[Any]) -> list[Any]:
-    return [x + y for x, y in zip(u, v, strict=True)]
-
-
-def minus(u: Sequence[Any], v: Sequence[Any]) -> list[Any]:
-    return [x - y for x, y in zip(u, v, strict=True)]
+        return Operand(f"({self.name} - {other.name})", [subtract(self.rows[0], other.rows[0])])
 
 
 class Engine:

@@ -6,6 +6,7 @@ from math import isqrt
 from pqctool.arith.linear import pad
 from pqctool.errors import InputError
 from pqctool.language.plans import Unsuitable
+from pqctool.limits import MAX_PRODUCTS
 from pqctool.observe import Number, Numbers, measure, show, step
 from pqctool.poly.named_rings import as_poly
 from pqctool.poly.plan import parse_plan
@@ -15,6 +16,8 @@ from pqctool.poly.stage import Plan, Stage, Task
 
 class Multiplier:
     def __init__(self, ring: Ring, stage: Stage) -> None:
+        if stage.work() > MAX_PRODUCTS:
+            raise InputError(f"this plan is over the limit of {MAX_PRODUCTS:,} products")
         self.ring, self.stage = ring, stage
         self.plan = stage.spell()
 

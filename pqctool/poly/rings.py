@@ -9,7 +9,7 @@ from typing import Any, overload
 
 from pqctool.arith import linear
 from pqctool.errors import InputError, as_integer, is_series, quote
-from pqctool.limits import MAX_DEGREE
+from pqctool.limits import MAX_DEGREE, MAX_WORD_BITS
 from pqctool.observe import Number, Numbers, measure, reduce, reduce_all
 from pqctool.observe.display import SelfDrawing
 from pqctool.poly import foreign, syntax
@@ -70,6 +70,8 @@ class Ring:
             top = c.pop()
             if self.q and len(self._tail) > 1:
                 top = reduce(top, self.q)  # it may be folded again, and would grow each time
+            elif type(top) is int and not self.q and top.bit_length() > MAX_WORD_BITS:
+                raise InputError(f"a coefficient grows past the limit of {MAX_WORD_BITS} bits")
             offset = len(c) - self.n
             for degree, factor in self._tail:  # x^n = -(the rest of the modulus)
                 if factor > 0:

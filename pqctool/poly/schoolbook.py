@@ -30,6 +30,9 @@ class Schoolbook(Stage):
             show(sums=Table(["", *(f"x^{k}" for k in range(len(product)))], rows))
         return product
 
+    def work(self) -> int:
+        return self.task.size**2
+
     def footprint(self) -> Footprint:
         """Column by column, with the sum in a register. Short operands stay in registers too."""
         n = self.task.size

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from pqctool.arith.linear import fold
+from pqctool.errors import InputError
 from pqctool.language import plans
+from pqctool.limits import MAX_PADDED_SIZE
 from pqctool.observe import Number, Numbers, count_once, recording, show, step
 
 Plan: TypeAlias = plans.Plan["Stage"]
@@ -55,6 +57,8 @@ class Stage(plans.Method, ABC):
     divisor = 1  # a multiple of all that it divides by
 
     def __init__(self, plan: Plan, task: Task) -> None:
+        if task.size > MAX_PADDED_SIZE:
+            raise InputError(f"this plan pads past the limit of {MAX_PADDED_SIZE:,} coefficients")
         self.task = task
 
     @classmethod
@@ -88,6 +92,11 @@ class Stage(plans.Method, ABC):
     def handed_on(self) -> list[tuple[int, "Stage"]]:
         """Each stage that it calls, with how many times."""
         return []
+
+    def work(self) -> int:
+        """About how many products of coefficients it comes to."""
+        handed_on = sum(times * sub.work() for times, sub in self.handed_on())
+        return handed_on or self.task.size
 
     def chain(self) -> Iterator["Stage"]:
         yield self

@@ -10,11 +10,6 @@ from pqctool.limits import MAX_DEGREE
 _TERM = re.compile(r"([+-]?)(?:([0-9]+)(?:\*(?=x))?)?(x(?:\^([0-9]+))?)?")
 
 
-def strip_comments(text: str) -> str:
-    """A spreadsheet's #N/A or #REF! is a cell and no comment, so it is left to be refused."""
-    return re.sub(r"(#(?!N/A|[A-Z/0]+[!?])|//).*", "", text)
-
-
 def is_expression(text: str) -> bool:
     """Whether `text` is written in x, like 1 + 2x, rather than as a list like 1, 0x2."""
     return re.search(r"(?<!0)x|x(?![0-9a-f])", normalise(text)) is not None

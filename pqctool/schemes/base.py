@@ -26,6 +26,7 @@ class Scheme(ABC):
     algorithms: ClassVar[Mapping[str, tuple[str, str]]]  # each operation's title and source
 
     ring: Ring | None = None  # if it multiplies polynomials
+    entry_modulus: int | None = None  # or else, of the entries of the matrices that it shows
     caveat = ""  # what a user must know before relying on it
     keygen_draws: tuple[int, ...]  # the sizes of its calls for random bytes
     sizes: dict[str, int]  # in bytes: pk, sk, and of ct, ss and sig those that it has

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pqctool.poly.fast.lanes import N, Packed, is_tuned, lanes, lanes_of, repeated
+from pqctool.poly.fast.lanes import N, is_tuned, lanes, repeated
+from pqctool.poly.fast.packed import Packed, lanes_of
 from pqctool.poly.rings import Ring
 
 

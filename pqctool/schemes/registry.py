@@ -1,9 +1,10 @@
 """Every scheme by name. A scheme's package is imported when it is first asked for."""
 
+import re
 from importlib import import_module
 from typing import Any
 
-from pqctool.errors import find_name
+from pqctool.errors import InputError, find_name, quote
 
 _FAMILIES = {
     ("mlkem.standard", "MlKem"): ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"),
@@ -32,12 +33,22 @@ _FAMILIES = {
 SCHEMES = {name: home for home, names in _FAMILIES.items() for name in names}
 
 
+def find_scheme(name: str) -> str:
+    """A family's name is no scheme, but it gets its sets for an answer."""
+    family = re.sub(r"[\W_]", "", str(name)[:40]).lower()
+    family = "falcon" if family.startswith("fndsa") else family
+    sets = [each for each in SCHEMES if package_of(each) == family]
+    if sets and str(name).strip().lower() not in map(str.lower, sets):
+        raise InputError(f"unknown scheme {quote(name)}; choose from {', '.join(sets)}")
+    return find_name("scheme", name, SCHEMES)
+
+
 def package_of(name: str) -> str:
     return SCHEMES[name][0].partition(".")[0]
 
 
 def scheme(name: str, mul: str | None = None) -> Any:
     """The scheme of this name, multiplying by the plan `mul` (by default, as its authors do)."""
-    name = find_name("scheme", name, SCHEMES)
+    name = find_scheme(name)
     module, class_name = SCHEMES[name]
     return getattr(import_module(f"pqctool.schemes.{module}"), class_name)(name, mul)

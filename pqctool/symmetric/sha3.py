@@ -11,6 +11,7 @@ from itertools import chain
 from itertools import count as count_from
 from typing import Any
 
+from pqctool.errors import InputError
 from pqctool.observe import count, show, step, watching_closely
 
 _SOURCE = "FIPS 202"
@@ -31,6 +32,12 @@ class Sponge:
             if watching_closely():
                 show(input=data, output=output)
             return output
+
+    def output_size(self, asked: int | None, usual: int) -> int:
+        """A SHAKE gives any length, and the others only their own."""
+        if self.digest_size and asked not in (None, self.digest_size):
+            raise InputError(f"{self.name} always gives {self.digest_size} bytes")
+        return asked or self.digest_size or usual
 
     def stream(self, data: bytes) -> Iterator[int]:
         """A SHAKE's output byte by byte, without end. Only the blocks that are read are counted."""

@@ -6,9 +6,16 @@ from typing import Any, TypeVar
 
 from pqctool.errors import InputError, quote
 from pqctool.language.documents import member, parse_json
-from pqctool.vectors.rsp import parse_hex
+from pqctool.language.numbers import parse_hex
+from pqctool.schemes.registry import SCHEMES
 
 T = TypeVar("T")
+_CHOOSING = ("algorithm", "mode", "function", "parameterSet", "signatureInterface", "preHash")
+_SPELLINGS = """
+    testGroups tcId vsId testPassed externalMu hashAlg ML-KEM ML-DSA keyGen sigGen sigVer encapDecap
+    encapsulation decapsulation encapsulationKeyCheck decapsulationKeyCheck internal external pure
+"""
+_WORDS = {word.lower(): word for word in (*_CHOOSING, *_SPELLINGS.split(), *SCHEMES)}
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,7 @@ class Test:
 def parse_acvp(text: str) -> list[Test]:
     document = parse_json(text)
     # The server wraps a vector set in a list, behind an object with the protocol's version.
-    sets = document if isinstance(document, list) else [document]
+    sets = list(map(_respelled, document if isinstance(document, list) else [document]))
     sets = [item for item in sets if isinstance(item, dict) and "testGroups" in item]
     if not sets:
         raise InputError("it is JSON but not an ACVP vector set: it has no testGroups")
@@ -59,12 +66,24 @@ def join(prompts: list[Test], answers: list[Test]) -> list[Test]:
     return joined
 
 
+def _respelled(entry: Any) -> Any:
+    """Its keys, and the words that choose what is tested, in ACVP's own letter case."""
+
+    def spelled(word: Any) -> Any:
+        return _WORDS.get(word.strip().lower(), word) if isinstance(word, str) else word
+
+    if not isinstance(entry, dict):
+        return entry
+    pairs = ((_WORDS.get(key.lower(), key.lower()), value) for key, value in entry.items())
+    return {key: spelled(value) if key in _CHOOSING else value for key, value in pairs}
+
+
 def _identity(test: Test) -> tuple[str, int]:
     return str(test.fields.get("vsId")), test.fields["tcId"]
 
 
 def _tests(vector_set: dict[str, Any]) -> Iterator[Test]:
-    for group in member(vector_set, "testGroups", list, "the vector set"):
-        for test in member(group, "tests", list, "a test group"):
+    for group in map(_respelled, member(vector_set, "testGroups", list, "the vector set")):
+        for test in map(_respelled, member(group, "tests", list, "a test group")):
             member(test, "tcId", int, "a test")
             yield Test(vector_set | group | test)

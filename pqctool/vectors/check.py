@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pqctool.errors import InputError
 from pqctool.files import blaming, read_text
+from pqctool.limits import MAX_FILE_BYTES
 from pqctool.vectors.acvp import join, parse_acvp
 from pqctool.vectors.acvp_cases import acvp_cases
 from pqctool.vectors.cases import Case
@@ -17,11 +18,15 @@ def load_cases(
     if path.is_dir() or path.name == "manifest.json":
         from pqctool.vectors.stored import folder_cases
 
+        if path.is_dir() and not (path / "manifest.json").exists():
+            inside = sorted(x.name for x in path.iterdir() if x.suffix in (".rsp", ".json"))
+            hint = f"name one of its files: {', '.join(inside[:4])}" if inside else "name a file"
+            raise InputError(f"{path} has no manifest.json, so it is no export of ours; {hint}")
         if expected or scheme:
             raise InputError("--expected and --scheme do not apply to a folder of vectors")
         return folder_cases(path if path.is_dir() else path.parent, mul)
 
-    text = read_text(path)
+    text = read_text(path, MAX_FILE_BYTES)
     if not _is_json(text):
         if expected:
             raise InputError(f"--expected is for an ACVP prompt, and {path} is not JSON")
@@ -31,7 +36,7 @@ def load_cases(
     with blaming(path):
         tests = parse_acvp(text)
     if expected:
-        answers = read_text(expected)
+        answers = read_text(expected, MAX_FILE_BYTES)
         with blaming(expected):
             tests = join(tests, parse_acvp(answers))
     with blaming(path):
@@ -44,4 +49,5 @@ def load_cases(
 
 def _is_json(text: str) -> bool:
     """Or is meant to be. A .rsp file may start with a [title]."""
-    return '"testGroups"' in text or bool(re.match(r"\s*(\{|\[\s*(\{|\[|\]|$))", text))
+    named = any(key in text for key in ('"testGroups"', '"testgroups"', '"TESTGROUPS"'))
+    return named or bool(re.match(r"\s*+(\{|\[\s*(\{|\[|\]|$))", text))

@@ -1,5 +1,6 @@
 """Self-checking programs that run a user's function or module on an export."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from pqctool.vectors.export import Export, Memory
 from pqctool.vectors.formats.sources import c_literal, c_type, is_scalar, rust_type
 
 # What the harnesses call their own things, and what C's library does.
-_TAKEN = ("vectors", "differs", "printf", "exit", "memcpy", "memset", "puts")
+_TAKEN = ("vectors", "printf", "exit", "memcpy", "memset", "puts", "fopen", "fprintf", "fclose")
+_DIAGNOSED = ("mul", "ntt", "intt", "basemul")
 
 
 class Harness(NamedTuple):
@@ -27,7 +29,13 @@ class Harness(NamedTuple):
     def fill(self, template: str, **blanks: object) -> str:
         export = self.export
         known = {"name": self.name, "title": export.title, "symbol": export.symbol}
+        known["next"] = self._next_step()
         return fill(__package__, template, **known, **blanks)
+
+    def _next_step(self) -> str:
+        if (operation := self.export.request.target) in _DIAGNOSED:
+            return f"pqctool diagnose {operation} --input . --got "
+        return "look at "
 
 
 def harness_files(export: Export) -> dict[str, str]:
@@ -44,7 +52,11 @@ def harness_files(export: Export) -> dict[str, str]:
         raise InputError("a harness takes each field whole, so it cannot be used with --banks")
     default = export.symbol.replace("pqc_", "my_", 1)
     name = identifier("--name", default if request.name is None else request.name)
-    if name in _TAKEN or name.lower().startswith("pqc_"):
+    if (
+        name in _TAKEN
+        or name.lower().startswith("pqc_")
+        or re.fullmatch(r"(u?int\d+|size)_t", name)
+    ):
         raise InputError(f"--name cannot be {name}, which the harness uses itself")
     inputs, outputs = (
         [memory for memory in export.memories if memory.coder.field.role == role]
@@ -68,7 +80,10 @@ def _c(harness: Harness) -> dict[str, str]:
         q, sign = c_literal(harness.modulus(m)), int(m.coder.signed_words)
         results.append(f"static {c_type(m)} pqc_{m.name}[{m.words}];")
         results.append(f"memset(pqc_{m.name}, 0xa5, sizeof pqc_{m.name});")
-        checks.append(f'PQC_CHECK("{m.name}", pqc_{m.name}, {right}, {m.words}, {q}, {sign});')
+        # What follows the end of a string of varying length is the caller's business.
+        varies = m.coder.field.padded and m.coder.one_to_a_word
+        length = f"(size_t)pqc_test->{m.name}_len" if varies else m.words
+        checks.append(f'PQC_CHECK("{m.name}", pqc_{m.name}, {right}, {length}, {q}, {sign});')
     arguments = [f"pqc_{m.name}" for m in harness.outputs]
     arguments += [f"pqc_test->{m.name}" for m in harness.inputs]
     lines = [*results, f"{harness.name}({', '.join(arguments)});", *checks]

@@ -6,7 +6,9 @@ from functools import cached_property
 from math import gcd
 
 from pqctool.errors import InputError, quote
+from pqctool.poly.ntt.points import bit_reversed
 from pqctool.poly.syntax import parse_list
+from pqctool.schemes.packing import signed
 from pqctool.vectors.fields import Field
 
 CHOICES = {
@@ -118,7 +120,7 @@ class Coder:
 
     def _signed(self, slot: int) -> int:
         if self.layout.sign == "twos":
-            return as_signed(slot, self.layout.slot_bits)
+            return signed(slot, self.layout.slot_bits)
         top = 1 << self.layout.coeff_bits - 1
         return top - slot if self.layout.sign == "sign-magnitude" and slot >= top else slot
 
@@ -129,10 +131,6 @@ class Coder:
         return [int(stream[i * new_bits : (i + 1) * new_bits][::way], 2) for i in range(count)]
 
 
-def as_signed(word: int, bits: int) -> int:
-    return word - (1 << bits) if word >> bits - 1 else word
-
-
 def permutation(order: str, n: int) -> list[int] | None:
     """Place i holds coefficient `permutation[i]`. None for the natural order."""
     if order == "natural" or n == 1:
@@ -140,7 +138,7 @@ def permutation(order: str, n: int) -> list[int] | None:
     if order == "bitrev":
         if n.bit_count() > 1:
             raise InputError(f"bit-reversed order needs a power of two, and the length is {n}")
-        return [int(f"{i:0{n.bit_length() - 1}b}"[::-1], 2) for i in range(n)]
+        return bit_reversed(n)
     if order.startswith("stride:"):
         strides = parse_list(order.removeprefix("stride:"))
         if len(strides) > 1 or strides[0] < 1 or n % strides[0]:

@@ -5,9 +5,9 @@ from math import gcd
 from typing import Any
 
 from pqctool.arith.multipliers.booth import signed_bits
-from pqctool.errors import InputError, find_name, quote
+from pqctool.errors import InputError, find_name, in_range, quote
 from pqctool.language.numbers import normalise, parse_formula, parse_integer
-from pqctool.limits import MAX_WORD_BITS
+from pqctool.limits import MAX_BANKS, MAX_WORD_BITS
 from pqctool.vectors.fields import Field
 from pqctool.vectors.layout import CHOICES, Layout
 
@@ -111,9 +111,7 @@ def _size(flags: dict[str, str], flag: str) -> int | None:
         size = parse_integer(flags[flag])
     except InputError as error:
         raise InputError(f"--{flag}: {error}") from None
-    if not 1 <= size <= MAX_WORD_BITS:
-        raise InputError(f"--{flag} must be from 1 to {MAX_WORD_BITS}, not {quote(size)}")
-    return size
+    return in_range(f"--{flag}", size, MAX_BANKS if flag == "banks" else MAX_WORD_BITS)
 
 
 def _scale(field: Field, flags: dict[str, str]) -> int:

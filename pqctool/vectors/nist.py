@@ -5,6 +5,8 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
+from pqctool.errors import in_range
+from pqctool.limits import MAX_SIGNATURE_RECORDS
 from pqctool.schemes.base import Encryption, Kem, Scheme, SignatureScheme
 from pqctool.schemes.registry import scheme as make_scheme
 from pqctool.symmetric.drbg import SEED_BYTES, Drbg, seeded_rng
@@ -59,6 +61,8 @@ def rsp_file(
     scheme: Scheme, numbers: range, seed: int | None = None, jobs: int = 1
 ) -> Iterator[str]:
     """The text of a known-answer file, a record at a time."""
+    if not isinstance(scheme, Kem):
+        in_range("the count of records with messages", numbers.stop, MAX_SIGNATURE_RECORDS)
     write = partial(_record_text, scheme.name, scheme.mul)
     header = "" if numbers.start else format_header(title(scheme.name))
     wanted = islice(requests(scheme, numbers.stop, seed), numbers.start, None)

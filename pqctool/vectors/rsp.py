@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pqctool.errors import InputError, quote
+from pqctool.language.numbers import parse_hex
+from pqctool.limits import MAX_TEXT_BYTES
 
 Fields = dict[str, Any]  # an int for the names below, otherwise bytes
 _DECIMAL = ("count", "mlen", "smlen", "clen")
-_FIELD = re.compile(r"(\w+)\s*=(.*)")
+_FIELD = re.compile(r"(\w++)\s*+=(.*)")
+_COMMENT = re.compile("#|//|;|```")
 
 
 @dataclass
@@ -36,20 +39,20 @@ def format_record(fields: Fields) -> str:
 def parse_rsp(text: str) -> RspFile:
     file = RspFile()
     for number, line in _lines(text):
-        match = _FIELD.fullmatch(line.partition("#")[0].strip())
+        match = _FIELD.fullmatch(_COMMENT.split(line, maxsplit=1)[0].rstrip(", \t"))
         name = match[1].lower() if match else ""
         if name == "count":
             file.records.append(Record(number))
         if not file.records:
             if name in ("seed", "pk", "sk"):
                 raise InputError(f"line {number}: {name} comes before any 'count = ...' line")
-            file.titles.append(line.strip("#[] \t"))
+            file.titles.append(line[:200].strip("#[];, \t"))
         elif match:
             fields = file.records[-1].fields
             if name in fields:
                 raise InputError(f"line {number}: {name} occurs twice in one record")
             fields[name] = _value(name, match[2].strip(), number)
-        elif not line.startswith("#"):
+        elif not _COMMENT.match(line):
             raise InputError(
                 f"line {number}: expected 'field = value', not {quote(line)}; "
                 "is the file truncated or damaged?"
@@ -58,9 +61,12 @@ def parse_rsp(text: str) -> RspFile:
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(text.split("\n"), start=1):
-        if line.strip():
-            yield number, line.strip()
+    number, counted_to = 1, 0
+    for line in re.finditer(r"[^\s,].*", text):
+        number, counted_to = number + text.count("\n", counted_to, line.start()), line.start()
+        if line.end() - line.start() > MAX_TEXT_BYTES:
+            raise InputError(f"line {number} is over the limit of {MAX_TEXT_BYTES >> 20} MiB")
+        yield number, line[0].strip()
 
 
 def _value(name: str, text: str, line: int) -> int | bytes:
@@ -72,12 +78,3 @@ def _value(name: str, text: str, line: int) -> int | bytes:
     if not re.fullmatch("[0-9]{1,18}", text):
         raise InputError(f"{where} must be a decimal number, not {quote(text)}")
     return int(text)
-
-
-def parse_hex(what: str, text: str) -> bytes:
-    digits = "".join(text.split())
-    if stray := re.search("[^0-9a-fA-F]", digits):
-        raise InputError(f"{what} is not hexadecimal: it has {quote(stray[0])} in it")
-    if len(digits) % 2:
-        raise InputError(f"{what} has an odd number of hex digits; is it truncated?")
-    return bytes.fromhex(digits)

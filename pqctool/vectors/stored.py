@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pqctool.errors import InputError, find_name, quote
+from pqctool.errors import InputError, find_name, in_range, quote
 from pqctool.files import blaming, read_text
 from pqctool.language.documents import member, parse_json
 from pqctool.limits import MAX_FILE_BYTES, MAX_WORD_BITS
@@ -26,6 +26,7 @@ _MANIFEST = "the manifest"
 class Stored:
     fields: list[Field]
     cases: list[Flat]
+    coders: dict[str, Coder]
 
 
 def read_vectors(folder: str | Path) -> list[Values]:
@@ -38,13 +39,23 @@ def read_vectors(folder: str | Path) -> list[Values]:
     return [unflatten(stored.fields, case) for case in stored.cases]
 
 
+def read_export(folder: Path) -> tuple[str, dict[str, Any], Stored]:
+    """Of one operation: its name, its settings, and all that it holds."""
+    manifest = _manifest(folder)
+    with blaming(folder / MANIFEST):
+        name = find_target(member(manifest, "target", str, _MANIFEST))
+        settings = _settings(manifest)
+    return name, settings, _read(folder, manifest)
+
+
 def folder_cases(folder: Path, mul: str | None) -> list[Case]:
     """Each case, to be computed again from its stored inputs."""
     manifest = _manifest(folder)
     if "folders" in manifest:
         with blaming(folder / MANIFEST):
             names = member(manifest, "folders", list, _MANIFEST)
-            names = [find_name("operation", name, WHOLE) for name in names]
+            if not (names := [find_name("operation", name, WHOLE) for name in names]):
+                raise InputError("it lists no folders, so there is nothing to check")
         return [case for name in names for case in folder_cases(folder / name, mul)]
     stored = _read(folder, manifest)
     with blaming(folder / MANIFEST):
@@ -86,13 +97,17 @@ def _target(manifest: dict[str, Any], mul: str | None) -> tuple[str, Target]:
     """A plan can load a library, so SETTINGS has none: it comes from the caller or not at all."""
     name = find_target(member(manifest, "target", str, _MANIFEST))
     operation = None if name in OPERATIONS else member(manifest, "operation", str, _MANIFEST)
+    target = build(name, operation, _settings(manifest) | ({"mul": mul} if mul else {}), {})
+    return f"{name} {operation}" if operation else name, target
+
+
+def _settings(manifest: dict[str, Any]) -> dict[str, Any]:
     settings = member(manifest, "settings", dict, _MANIFEST)
     flags: dict[str, Any] = {}
     for given in settings:
         flag = find_name("setting", given, SETTINGS)
         flags[flag] = member(settings, given, SETTINGS[flag], "the settings")
-    target = build(name, operation, flags | ({"mul": mul} if mul else {}), {})
-    return f"{name} {operation}" if operation else name, target
+    return flags
 
 
 def _read(folder: Path, manifest: dict[str, Any]) -> Stored:
@@ -112,7 +127,8 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Stored:
     words = form.read(folder, [memory for coder in coders for memory in memories_of(coder)])
     with blaming(folder):
         columns = {coder.field.name: _decode(coder, words, count) for coder in coders}
-    return Stored(described, [dict(zip(columns, case)) for case in zip(*columns.values())])
+    cases = [dict(zip(columns, case)) for case in zip(*columns.values())]
+    return Stored(described, cases, {coder.field.name: coder for coder in coders})
 
 
 def _decode(coder: Coder, words: Flat, count: int) -> list[list[int]]:
@@ -165,6 +181,6 @@ def _layout(entry: dict[str, Any]) -> Layout:
         values[name] = value = member(entry, name, setting.type, "a layout")  # type: ignore[arg-type]
         if name in CHOICES:
             values[name] = find_name(name, value, CHOICES[name])
-        elif isinstance(value, int) and name != "scale" and not 1 <= value <= MAX_WORD_BITS:
-            raise InputError(f"{name} must be from 1 to {MAX_WORD_BITS}, not {quote(value)}")
+        elif isinstance(value, int) and name != "scale":
+            in_range(name, value, MAX_WORD_BITS)
     return Layout(**values)

@@ -1,7 +1,5 @@
-"""The consoles that we print on: any width, a pipe, NO_COLOR, or an encoding short of Unicode."""
+"""The consoles that we print on: any width, a pipe, or NO_COLOR."""
 
-import codecs
-import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -13,15 +11,18 @@ from rich.console import Console
 T = TypeVar("T")
 
 _WIDEST = 110  # beyond this, counts drift too far from their steps
-_ASCII = dict(zip("│├└─█░…×·›←→◀±≈▏•┃µ²", "||`-#.~x.><><~~|*|u2", strict=True))
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1, which to us means a failed check."""
+        self.quiet = True
+        raise BrokenPipeError
 
 
 def make_console(stderr: bool = False) -> Console:
     """Markup is off, so that a user's text, or a ring's [x], stays text."""
-    stream = sys.stderr if stderr else sys.stdout
-    if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(errors="pqctool-ascii")
-    console = Console(
+    console = _Console(
         stderr=stderr,
         force_jupyter=False,  # a command prints text, even when a notebook runs it
         markup=False,
@@ -33,14 +34,6 @@ def make_console(stderr: bool = False) -> Console:
     sized = console.is_terminal or "COLUMNS" in os.environ
     console.width = min(console.width, _WIDEST) if sized else 80
     return console
-
-
-def _stand_ins(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    return "".join(_ASCII.get(c, "?") for c in error.object[error.start : error.end]), error.end
-
-
-codecs.register_error("pqctool-ascii", _stand_ins)
 
 
 def progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:

@@ -3,6 +3,7 @@
 import io
 import re
 from html import escape
+from os import PathLike
 from pathlib import Path
 
 from rich.console import Console
@@ -35,6 +36,8 @@ def export(trace: Step, path: str | Path, *, force: bool = False) -> None:
     """Write a trace, or one step of it. The name's ending chooses .html, .svg or .tex."""
     if not isinstance(trace, Step):
         raise InputError(f"export takes a trace or one of its steps, not {quote(trace)}")
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"export takes the name of a file, not {quote(path)}")
     path = Path(path)
     write = {".html": as_page, ".htm": as_page, ".svg": as_svg, ".tex": as_latex}
     if path.suffix.lower() not in write:

@@ -118,7 +118,8 @@ def _value(name: str, value: Any) -> str:
 
 
 def _table(table: Table) -> str:
-    numeric = [any(isinstance(cell, int) for cell in column) for column in zip(*table.rows)]
+    columns = zip(table.columns, *table.rows)
+    numeric = [any(isinstance(cell, int) for cell in column) for column in columns]
 
     def cells(tag: str, row: Any) -> str:
         shown = (x if isinstance(x, str) else text.value_text(x, _WIDTH // 2) for x in row)

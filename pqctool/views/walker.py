@@ -23,6 +23,12 @@ _KEYS = {
 }
 
 
+def folded(step: Step) -> Step:
+    """With its children's names, but not what is in them."""
+    entries = [replace(e, timeline=[]) if isinstance(e, Step) else e for e in step.timeline]
+    return replace(step, timeline=entries)
+
+
 class Walk:
     """A place in a trace. Each path leads from an outermost step down to one step."""
 
@@ -52,8 +58,7 @@ class Walk:
         *parents, step = self.paths[self.index]
         place = f"step {self.index + 1} of {len(self.paths)}"
         trail = " › ".join(parent.name for parent in parents)
-        folded = [replace(e, timeline=[]) if isinstance(e, Step) else e for e in step.timeline]
-        body = list(Tree(replace(step, timeline=folded)).lines(width))
+        body = list(Tree(folded(step)).lines(width))
         room = max(3, height - 4)
         self.scroll = min(self.scroll, max(0, len(body) - room))
         hidden = len(body) - self.scroll - room

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from pqctool.errors import InputError
+from pqctool.errors import InputError, as_integer
 from pqctool.lattice import ToyDilithium, ToyKyber, failure_probability
 from pqctool.lattice.bases import Basis, as_basis
 from pqctool.lattice.closest import babai_round, closest_vector
@@ -63,7 +63,7 @@ def noise(n: int = 64, q: int = 769) -> Explorer:
         chance = f"The chance of any: {failure_probability(toy, bits=96)}, by the union bound."
         return pictures.decoding(w, sent, decoded, toy.q), f"{wrong} of {n} bits wrong. {chance}"
 
-    bits = (int(q) - 1).bit_length()
+    bits = (as_integer("q", q) - 1).bit_length()
     widths = {"du": slider("bits of u", bits - 1, 5, bits), "dv": slider("bits of v", 4, 1, bits)}
     return Explorer(
         "noise", draw, eta=slider("eta", 2, 1, 10), **widths, seed=slider("seed", 0, 0, 30)

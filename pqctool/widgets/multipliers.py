@@ -1,12 +1,11 @@
 """Widgets for traces, multipliers and their costs."""
 
-from dataclasses import replace
 from typing import Any
 
 from pqctool.arith.multipliers.registry import imul
 from pqctool.cost.compare import crossovers, measure_of, over_sizes
 from pqctool.cost.models import MODELS, model
-from pqctool.errors import InputError, quote
+from pqctool.errors import InputError, find_name, quote
 from pqctool.observe import Step, record
 from pqctool.pictures import multipliers as pictures
 from pqctool.pictures.charts import curves
@@ -14,7 +13,7 @@ from pqctool.poly.multiplier import mul
 from pqctool.poly.named_rings import ring
 from pqctool.poly.ntt.form import ntt
 from pqctool.views.html import to_html
-from pqctool.views.walker import Walk
+from pqctool.views.walker import Walk, folded
 from pqctool.widgets.explorer import Explorer, choice, slider, text
 
 _MOST_WIRES, _MOST_LEAVES = 32, 81
@@ -29,9 +28,8 @@ def steps(trace: Step) -> Explorer:
 
     def draw(step: int) -> tuple[str, str]:
         *parents, here = paths[step - 1]
-        folded = [replace(e, timeline=[]) if isinstance(e, Step) else e for e in here.timeline]
         trail = " › ".join(s.name for s in (*parents, here))
-        return to_html(replace(here, timeline=folded)), f"Step {step} of {len(paths)}: {trail}"
+        return to_html(folded(here)), f"Step {step} of {len(paths)}: {trail}"
 
     return Explorer("steps", draw, step=slider("step", 1, 1, len(paths)))
 
@@ -100,7 +98,8 @@ def registers(method: str = "booth2", a: int = 45, b: int = -14) -> Explorer:
         return pictures.limb_registers(work, x, y, cycle), caption + signs
 
     cycles = slider("cycle", 3, 0, 8)
-    methods = choice("method", method, ("booth2", "booth4", "limbs"))
+    known = ("booth2", "booth4", "limbs")
+    methods = choice("method", find_name("method", method, known), known)
     operands = {"a": slider("a", a, -128, 127), "b": slider("b", b, -128, 127)}
     return Explorer("registers", draw, cycle=cycles, method=methods, **operands)
 

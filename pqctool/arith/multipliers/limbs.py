@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 from pqctool.arith.carryless import Carryless
@@ -87,4 +88,5 @@ class NumberSystem:
     def shown(self, number: Number) -> str:
         """In hex where the limbs are binary, so that they can be seen."""
         value = int(plain(number))
-        return hex(value) if self.base.bit_count() == 1 and not -256 < value < 10 else str(value)
+        binary = self.base.bit_count() == 1 and not -256 < value < 10
+        return hex(value) if binary else str(Decimal(value))  # `str` has a limit, and this has none

@@ -18,6 +18,7 @@ class Task(NamedTuple):
 class IntegerMultiplier(plans.Method, ABC):
     works = "any width, with or without carries"
     needs_carries = ""  # the reason, if it cannot work in GF(2)[x]
+    subproducts = 1  # about how many there are, at the bottom of all that it hands on
     takes_signs = False  # otherwise it is given magnitudes
 
     def __init__(self, plan: Plan, task: Task) -> None:

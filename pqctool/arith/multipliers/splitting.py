@@ -5,7 +5,10 @@ from typing import ClassVar
 from pqctool.arith.multipliers.limbs import Operand
 from pqctool.arith.multipliers.method import IntegerMultiplier, Plan, Task
 from pqctool.arith.multipliers.schoolbook import SCHOOLBOOK
+from pqctool.errors import InputError
 from pqctool.language.plans import Options, integer, spell
+
+_MOST_IDLE = 2**15  # products of splits that gain nothing
 
 
 class Splitting(IntegerMultiplier):
@@ -25,6 +28,11 @@ class Splitting(IntegerMultiplier):
         self.recurses = self.cutoff is not None and self.cutoff < length and halved
         following = plan if self.recurses else plan.rest or SCHOOLBOOK
         self.sub = following.build(task._replace(length=length))
+        self.subproducts = (2 * self.parts - 1) * self.sub.subproducts
+        if plan.rest and task.length <= length and self.subproducts > _MOST_IDLE:
+            raise InputError(
+                "this plan goes on splitting operands that get no shorter; end it sooner"
+            )
 
     def extra_limbs(self) -> int:
         """By how much the operands that are handed on are longer than a piece."""

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from pqctool.arith.multipliers.limbs import NumberSystem
 from pqctool.arith.reducers.moduli import Modulus
 from pqctool.arith.reducers.reducer import WIDTH, Plan, Range, Reducer, signed_range, tell
 from pqctool.language.plans import Unsuitable, flag, integer, spell
@@ -27,13 +28,10 @@ class Barrett(Reducer):
     def __init__(self, plan: Plan, modulus: Modulus) -> None:
         super().__init__(plan, modulus)
         self.b = b = plan.option("base", 1 << min(self.word, 64))
-        k = 1  # digits in q
-        while b**k <= self.q:
-            k += 1
+        k = NumberSystem(b).length(self.q + 1)  # digits in q
         # The Handbook takes x below b^2k. A longer x needs a longer reciprocal, and nothing else.
-        self.bits, digits = plan.option("bits"), 2 * k
-        while b**digits < 1 << (self.bits or 0):
-            digits += 1
+        self.bits = plan.option("bits")
+        digits = max(2 * k, NumberSystem(b).length(1 << (self.bits or 0)))
         self.dropped, self.scale, self.window = b ** (k - 1), b ** (digits - k + 1), b ** (k + 1)
         self.mu = b**digits // self.q
         self.accepts, self.returns = Range(0, b**digits - 1), Range(0, self.q - 1)

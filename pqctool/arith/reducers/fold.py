@@ -113,6 +113,11 @@ class BinaryFold(Reducer):
         return spell(self.name, {"bits": self.bits})
 
 
+def folds_well(modulus: Modulus) -> bool:
+    k, c = nearest_power(modulus.value)
+    return modulus.carryless or c.bit_length() <= k // 2 or len(signed_digits(c)) <= _FEW_TERMS
+
+
 def nearest_power(q: int) -> tuple[int, int]:
     """k and c for which q = 2^k - c, with c as small as it can be."""
     k = min((q.bit_length(), q.bit_length() - 1), key=lambda k: abs((1 << k) - q))

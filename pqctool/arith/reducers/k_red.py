@@ -5,11 +5,12 @@ One round takes only m bits off x, and leaves a factor k.
 
 from typing import ClassVar
 
-from pqctool.arith.primes import twos
 from pqctool.arith.reducers.moduli import Modulus
 from pqctool.arith.reducers.reducer import WIDTH, Plan, Range, Reducer, signed_range, tell
+from pqctool.language.numbers import readable
 from pqctool.language.plans import integer, spell
 from pqctool.observe import Number
+from pqctool.observe.numbers import twos
 
 
 class KRed(Reducer):
@@ -28,7 +29,7 @@ class KRed(Reducer):
         self.bits = max(plan.option("bits", 2 * self.word), self.q.bit_length() + 1)
         self.rounds = plan.option("rounds", 1)
         self.factor = pow(self.k, self.rounds, self.q)
-        self.factor_name = str(self.k**self.rounds) if self.k > 1 else ""
+        self.factor_name = str(readable(self.k**self.rounds)) if self.k > 1 else ""
         low, high = self.accepts = signed_range(self.bits)
         for _ in range(self.rounds):
             low, high = -(high >> self.m), self.k * (2**self.m - 1) - (low >> self.m)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pqctool.arith.reducers.barrett import Barrett
-from pqctool.arith.reducers.fold import Fold, nearest_power, signed_digits
+from pqctool.arith.reducers.fold import Fold, folds_well
 from pqctool.arith.reducers.k_red import KRed
 from pqctool.arith.reducers.moduli import Modulus, as_modulus
 from pqctool.arith.reducers.montgomery import Montgomery
@@ -44,9 +44,8 @@ def reducer_for(x: int, modulus: Modulus, plan: Plan) -> Reducer:
 
 def residue(x: int, modulus: Modulus) -> int:
     """x in [0, modulus): by folding where the modulus has the shape for it, else by Barrett."""
-    k, c = nearest_power(modulus.value)
-    foldable = modulus.carryless or c.bit_length() <= k // 2 or len(signed_digits(c)) <= 5
-    result = reducer_for(abs(x), modulus, Plan(Fold if foldable else Barrett)).traced(abs(x))
+    method = Fold if folds_well(modulus) else Barrett
+    result = reducer_for(abs(x), modulus, Plan(method)).traced(abs(x))
     if x < 0 and result:
         show(sign="the product is negative, so take that from the modulus")
         return modulus.value - result

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from pqctool.arith.reducers.moduli import as_modulus
-from pqctool.errors import InputError, find_name, quote
+from pqctool.errors import InputError, find_name, in_range
 from pqctool.hardware.rtl.multipliers import ARCHITECTURES
 from pqctool.hardware.rtl.reducers import REDUCERS, folds
 from pqctool.limits import MAX_PIPELINE, MAX_RTL_BITS
@@ -130,12 +130,6 @@ def design(arch: str, **given: Any) -> Design:
     if made.reduce:
         _check_reduction(made)
     return made
-
-
-def in_range(what: str, value: int, most: int) -> int:
-    if not 1 <= value <= most:
-        raise InputError(f"{what} must be from 1 to {most}, not {quote(value)}")
-    return value
 
 
 def _check_reduction(made: Design) -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from pqctool.hardware.rtl.configs import Config
+from pqctool.hardware.rtl.config import Config
 from pqctool.hardware.rtl.cycles import cycles
 from pqctool.hardware.rtl.designs import Design, design
 from pqctool.hardware.rtl.folder import write_designs
-from pqctool.hardware.rtl.tools import synthesise
+from pqctool.hardware.rtl.synthesis import synthesise
 
 Row = dict[str, Any]  # latency is in microseconds, area in square micrometres or LUTs, power in mW
 

@@ -5,7 +5,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from pqctool.files import new_files, new_folder
-from pqctool.hardware.rtl.configs import Config, Synthesis, as_toml
+from pqctool.hardware.rtl.config import Config, Synthesis
+from pqctool.hardware.rtl.config_files import as_toml
 from pqctool.hardware.rtl.designs import Design
 from pqctool.hardware.rtl.testbenches import testbench_files
 from pqctool.hardware.rtl.verilog import verilog

@@ -6,10 +6,10 @@ from itertools import product as pairs
 from typing import NamedTuple
 
 from pqctool.arith.interpolation import interpolation, parse_points
-from pqctool.arith.primes import twos
 from pqctool.arith.reducers.fold import signed_digits
 from pqctool.hardware.rtl.circuits import Circuit, Term, Value, adder_cycles
 from pqctool.hardware.rtl.netlist import Bits, constant, declared
+from pqctool.observe.numbers import twos
 
 # No point is negative, so every product is of unsigned numbers.
 TOOM_POINTS = {3: parse_points("0,1,2,1/2,inf"), 4: parse_points("0,1,2,1/2,3,1/3,inf")}

@@ -1,33 +1,16 @@
-"""Running the free tools on a generated folder: Icarus, Verilator, Yosys and OpenSTA."""
+"""Running another program, and saying why it failed."""
 
 import re
 import shutil
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pqctool.errors import InputError
-from pqctool.files import read_bytes
-from pqctool.hardware.rtl.designs import Design
-from pqctool.hardware.rtl.folder import source_of
-from pqctool.templates import fill
 
-SIMULATORS = ("icarus", "verilator")
-OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 _PACKAGES = {"vvp": "iverilog", "sta": "opensta"}
 
 
-@dataclass(frozen=True)
-class Simulation:
-    passed: bool
-    cases: int | None
-    cycles: int | None
-    detail: str
-    waves: bytes = b""
-
-
-def _run(folder: Path, *command: str) -> tuple[bool, str]:
+def run(folder: Path, *command: str) -> tuple[bool, str]:
     if not shutil.which(command[0]):
         package = _PACKAGES.get(command[0], command[0])
         raise InputError(f"{command[0]} is not installed; on Debian: sudo apt install {package}")
@@ -42,121 +25,15 @@ def _run(folder: Path, *command: str) -> tuple[bool, str]:
     return done.returncode == 0, done.stdout + done.stderr
 
 
-def _must_run(folder: Path, *command: str) -> str:
-    worked, text = _run(folder, *command)
+def must_run(folder: Path, *command: str) -> str:
+    worked, text = run(folder, *command)
     if not worked:
-        raise InputError(f"{command[0]} failed: {_complaint(text)}")
+        raise InputError(f"{command[0]} failed: {complaint(text)}")
     return text
 
 
-def _complaint(text: str) -> str:
+def complaint(text: str) -> str:
     lines = text.strip().splitlines() or ["it said nothing"]
     return next((line for line in lines if re.search("error|%Warning", line, re.I)), lines[-1])[
         :300
     ]
-
-
-def simulate(folder: Path, design: Design, simulator: str, waves: bool = False) -> Simulation:
-    """In a scratch folder, so that the user's names never reach a tool's command line."""
-    with TemporaryDirectory() as name:
-        scratch = Path(name)
-        for file in ("testbench.v", "a.memh", "b.memh", "c.memh"):
-            (scratch / file).write_bytes(read_bytes(folder / "sim" / design.stem / file))
-        (scratch / "design.v").write_bytes(read_bytes(folder / source_of(design)))
-        sources = [*["-DWAVES"] * waves, "testbench.v", "design.v"]
-        if simulator == "icarus":
-            build, start = ["iverilog", "-o", "check", *sources], ["vvp", "-n", "check"]
-        else:
-            build = [
-                "verilator",
-                "--binary",
-                "-Wno-fatal",
-                "--top-module",
-                "testbench",
-                *["--trace"] * waves,
-                *sources,
-            ]
-            start = [str(scratch / "obj_dir" / "Vtestbench")]
-        worked, text = _run(scratch, *build)
-        if worked:
-            worked, text = _run(scratch, *start)
-        dump = scratch / "waves.vcd"
-        recorded = dump.read_bytes() if dump.exists() else b""
-    if worked and (found := re.search(r"PASS: (\d+) cases, (\d+) cycles", text)):
-        return Simulation(True, int(found[1]), int(found[2]), "", recorded)
-    failure = re.search("FAIL: (.*)", text)
-    return Simulation(False, None, None, failure[1] if failure else _complaint(text), recorded)
-
-
-def liberty_file(name: str) -> Path:
-    if name.lower() != "osu018":
-        return Path(name)
-    if not OSU018.exists():
-        raise InputError("osu018 is not installed; on Debian: sudo apt install qflow-tech-osu018")
-    return OSU018
-
-
-def synthesise(folder: Path, design: Design, fpga: bool, liberty: Path | None) -> dict[str, float]:
-    """Measured: cells and flip-flops; LUTs for Xilinx 7; area, delay in ns and power in mW."""
-    with TemporaryDirectory() as name:
-        scratch, top = Path(name), design.module
-        (scratch / "design.v").write_bytes(read_bytes(folder / source_of(design)))
-        script = f"read_verilog design.v; synth -flatten -top {top}; tee -o generic.txt stat"
-        if liberty:
-            cells = read_bytes(liberty)
-            (scratch / "cells.lib").write_bytes(cells)
-            (scratch / "abc.txt").write_text(
-                _driver_and_load(cells.decode(errors="replace"), liberty)
-            )
-            script += (
-                "; dfflibmap -liberty cells.lib; abc -liberty cells.lib -constr abc.txt -script "
-                "+strash;dch;map;topo;buffer;upsize;dnsize; splitnets"
-                "; opt_clean -purge; tee -o mapped.txt stat -liberty cells.lib"
-                "; write_verilog -noattr -noexpr -simple-lhs netlist.v"
-            )
-        _must_run(scratch, "yosys", "-q", "-p", script)
-        counts = _cells((scratch / "generic.txt").read_text())
-        figures: dict[str, float] = {"cells": sum(counts.values())}
-        figures["flip_flops"] = sum(n for cell, n in counts.items() if "DFF" in cell)
-        if fpga:
-            script = f"read_verilog design.v; synth_xilinx -nodsp -flatten -noiopad -top {top}"
-            _must_run(scratch, "yosys", "-q", "-p", f"{script}; tee -o fpga.txt stat")
-            counts = _cells((scratch / "fpga.txt").read_text())
-            figures["luts"] = sum(n for cell, n in counts.items() if re.fullmatch("LUT[1-6]", cell))
-        if liberty:
-            figures["area"] = _figure(
-                r"Chip area for module.*: ([\d.]+)", (scratch / "mapped.txt").read_text()
-            )
-            figures |= _timing(scratch, top)
-    return figures
-
-
-def _cells(report: str) -> dict[str, int]:
-    """Newer versions of Yosys put the count first."""
-    old = re.findall(r"^ {5}(\S+) +(\d+)$", report, re.M)
-    new = [(cell, n) for n, cell in re.findall(r"^ +(\d+) {3}(\S+)$", report, re.M)]
-    return {cell: int(n) for cell, n in old or new}
-
-
-def _driver_and_load(library: str, path: Path) -> str:
-    """Without these, ABC adds no buffers, and fan-out swamps the logic."""
-    buffers = re.findall(r"""cell\s*\(\s*"?(\w*buf\w*)""", library, re.I)
-    loads = re.findall(r"\bcapacitance\s*:\s*([\d.]+)", library)
-    if not (buffers and loads):
-        raise InputError(f"{path} is not a Liberty file with a buffer in it")
-    return f"set_driving_cell {buffers[0]}\nset_load {loads[0]}\n"
-
-
-def _timing(scratch: Path, top: str) -> dict[str, float]:
-    (scratch / "timing.tcl").write_text(fill(__package__, "timing.tcl.in", name=top))
-    report = _must_run(scratch, "sta", "-no_splash", "-exit", "timing.tcl")
-    return {
-        "delay": round(_figure(r"period (\S+)", report), 3),
-        "power": round(1000 * _figure(r"Total(?: +\S+){3} +(\S+)", report), 3),
-    }
-
-
-def _figure(pattern: str, report: str) -> float:
-    if not (found := re.search(pattern, report)):
-        raise InputError(f"a tool's report lacks a figure: {_complaint(report)}")
-    return float(found[1])

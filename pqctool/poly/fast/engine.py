@@ -7,8 +7,9 @@ from typing import Any
 from pqctool.observe import recording
 from pqctool.poly.engine import Engine, Operand, Vector
 from pqctool.poly.fast import kronecker, pairs
-from pqctool.poly.fast.lanes import Lanes, N, Packed, PackedNtt, lanes, lanes_of, packed
+from pqctool.poly.fast.lanes import Lanes, N, lanes
 from pqctool.poly.fast.ntt import VectorNtt, vector_ntt
+from pqctool.poly.fast.packed import Packed, PackedNtt, lanes_of, packed
 from pqctool.poly.ntt.form import NttPoly
 from pqctool.poly.rings import Poly, Ring
 

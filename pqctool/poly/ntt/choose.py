@@ -6,12 +6,13 @@ from functools import lru_cache
 from math import gcd
 from typing import Any
 
-from pqctool.arith.primes import factor, primes_from, twos
+from pqctool.arith.primes import factor, primes_from
 from pqctool.arith.reducers.registry import parse_reducer
 from pqctool.arith.roots import is_root, largest_order, order_of, smallest_root
 from pqctool.errors import InputError
 from pqctool.language.numbers import parse_integer
 from pqctool.language.plans import Options, Unsuitable, integer, one_of
+from pqctool.observe.numbers import twos
 from pqctool.poly.ntt.schedule import Style
 from pqctool.poly.ntt.transform import Transform
 from pqctool.poly.ntt.tree import Tree, root_order

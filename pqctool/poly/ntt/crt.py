@@ -12,12 +12,13 @@ from math import ceil, prod
 from typing import ClassVar
 
 from pqctool.arith.linear import centred, combine
-from pqctool.arith.primes import is_prime, primes_from, twos
+from pqctool.arith.primes import is_prime, primes_from
 from pqctool.arith.roots import crt_basis
 from pqctool.errors import InputError
 from pqctool.language.numbers import readable
 from pqctool.language.plans import Unsuitable, spell
 from pqctool.observe import Number, Numbers, show, step
+from pqctool.observe.numbers import twos
 from pqctool.poly.ntt.choose import OPTIONS
 from pqctool.poly.ntt.stage import Ntt
 from pqctool.poly.ntt.tree import padded_length

@@ -8,9 +8,9 @@ column is then a cyclic product of length r. For NTRU, 1536 = 3 * 512 fits far b
 from typing import ClassVar
 
 from pqctool.arith.linear import centred
-from pqctool.arith.primes import twos
 from pqctool.language.plans import Unsuitable, integer, spell
 from pqctool.observe import Number, Numbers, Table, reduce_all, show, step, watching
+from pqctool.observe.numbers import twos
 from pqctool.poly.ntt.choose import choose_transform, modulus_with_roots
 from pqctool.poly.ntt.tree import padded_length
 from pqctool.poly.schoolbook import SCHOOLBOOK

@@ -43,6 +43,7 @@ class FrodoKem(Kem):
             )
         revision, n, self._source_of_A = name.split("-")
         self.p = p = PARAMETERS[int(n)]
+        self.entry_modulus = p.q
         self.matrices = (FastArithmetic if self.is_fast else Arithmetic)(p.q)
         self._salt_bytes = 2 * p.key_bytes if revision == "FrodoKEM" else 0
         self._seed_SE_bytes = self._salt_bytes or p.key_bytes

@@ -53,7 +53,7 @@ class Lac(InRing, Kem):
 
     def _keygen(self, seed: bytes) -> tuple[bytes, bytes]:
         seed_a, seed_s, seed_e = cut(sampling.random_bytes(seed, 96), 32, 32)
-        a, s, e = self._public(seed_a), self._secret(seed_s), self._secret(seed_e)
+        a, s, e = self._public(seed_a), self._secret("s", seed_s), self._secret("e", seed_e)
         show(a=a, s=s, e=e)
         b = self.engine.product(a=a, s=s) + e
         show(b=b)
@@ -74,7 +74,7 @@ class Lac(InRing, Kem):
     def _encrypt(self, pk: bytes, m: bytes) -> bytes:
         p, engine, (seed_a, b) = self.p, self.engine, cut(pk, 32)
         seeds = cut(sampling.random_bytes(sha2("sha256", m, "G(m)"), 96), 32, 32)
-        a, r, e1 = self._public(seed_a), self._secret(seeds[0]), self._secret(seeds[1])
+        a, r, e1 = self._public(seed_a), self._secret("r", seeds[0]), self._secret("e1", seeds[1])
         code = bch.encode(m, p.t)
         bits = unpack(code, 1) * p.copies
         e2 = self.ring(sampling.independent(seeds[2], len(bits), sparse=4 * p.weight == p.n))
@@ -106,8 +106,9 @@ class Lac(InRing, Kem):
     def _public(self, seed: bytes) -> Poly:
         return self.ring(sampling.uniform(seed, self.p.n))
 
-    def _secret(self, seed: bytes) -> Poly:
-        return self.ring(sampling.fixed_weight(seed, self.p.n, self.p.weight))
+    def _secret(self, name: str, seed: bytes) -> Poly:
+        with step("sample", SOURCE, kind="sampling", label=name):
+            return self.ring(sampling.fixed_weight(seed, self.p.n, self.p.weight))
 
 
 def compress(c2: tuple[int, ...]) -> bytes:

@@ -28,7 +28,6 @@ def uniform(seed: bytes, n: int) -> list[int]:
     return [x if x < Q else next(spare) for x in random_bytes(seed, n)]
 
 
-@traced("sample", SOURCE, "sampling")
 def fixed_weight(seed: bytes, n: int, weight: int) -> list[int]:
     """As many 1s as -1s."""
     f, spare = [0] * n, _chain(seed, 16)
@@ -39,7 +38,7 @@ def fixed_weight(seed: bytes, n: int, weight: int) -> list[int]:
     return f
 
 
-@traced("sample", SOURCE, "sampling")
+@traced("sample e2", SOURCE, "sampling")
 def independent(seed: bytes, length: int, sparse: bool) -> list[int]:
     """A bit less a bit; or for half as many nonzero ones, the product of two of those."""
     bits = unpack(random_bytes(seed, length * (1 + sparse) // 4), 1)

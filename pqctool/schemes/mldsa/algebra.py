@@ -12,14 +12,15 @@ holds only t's high bits, so a hint says where the missing c t0 would have cause
 from collections.abc import Callable
 from functools import partial
 
+from pqctool.arith.linear import add, subtract
 from pqctool.observe import step, tuned
-from pqctool.poly.engine import Engine, Operand, Vector, minus, plus
+from pqctool.poly.engine import Engine, Operand, Vector
 from pqctool.schemes.mldsa import bulk, rounding
 
 
 def public_vector(engine: Engine, A: Operand, s1: Vector, s2: Vector) -> Vector:
     """t = A s1 + s2. Algorithm 6, line 5."""
-    return plus(engine.to_coeffs(engine.matvec(A, engine.prepare("s1", s1))), s2)
+    return add(engine.to_coeffs(engine.matvec(A, engine.prepare("s1", s1))), s2)
 
 
 @tuned(bulk.split_public_vector)
@@ -42,8 +43,8 @@ def respond(
     engine: Engine, c: Operand, s1: Operand, s2: Operand, y: Vector, w: Vector, gamma2: int
 ) -> tuple[Vector, Vector, Vector]:
     """z = y + c s1, r = w - c s2, and the low bits r0 of r. Algorithm 7, lines 18 to 21."""
-    z = plus(y, engine.to_coeffs(engine.scale(c, s1)))
-    r = minus(w, engine.to_coeffs(engine.scale(c, s2)))
+    z = add(y, engine.to_coeffs(engine.scale(c, s1)))
+    r = subtract(w, engine.to_coeffs(engine.scale(c, s2)))
     with step("LowBits", "FIPS 204, Algorithm 38", kind="rounding", label="w - c*s2"):
         return z, r, _each_coefficient(rounding.low_bits, gamma2, r)
 
@@ -51,7 +52,7 @@ def respond(
 def hint(engine: Engine, c: Operand, t0: Operand, r: Vector, gamma2: int) -> tuple[Vector, Vector]:
     """c t0, and the hint that makes up for it. Algorithm 7, lines 25 and 26."""
     ct0 = engine.to_coeffs(engine.scale(c, t0))
-    correction, seen_by_verifier = [-f for f in ct0], plus(r, ct0)
+    correction, seen_by_verifier = [-f for f in ct0], add(r, ct0)
     with step("MakeHint", "FIPS 204, Algorithm 39", kind="rounding"):
         return ct0, _each_coefficient(rounding.make_hint, gamma2, correction, seen_by_verifier)
 

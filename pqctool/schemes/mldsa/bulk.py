@@ -6,7 +6,8 @@ from hashlib import shake_128, shake_256
 from typing import Any
 
 from pqctool.poly.engine import Vector
-from pqctool.poly.fast.lanes import Lanes, Packed, as_array, lanes, packed, resized
+from pqctool.poly.fast.lanes import Lanes, as_array, lanes, resized
+from pqctool.poly.fast.packed import Packed, packed
 from pqctool.poly.ntt.form import NttPoly
 from pqctool.schemes.mldsa.parameters import NTT, RING, N, Parameters, Q
 

@@ -7,8 +7,9 @@ Decryption works because the large terms cancel:
 The bracket is small, and each coefficient of mu is 0 or q/2, so rounding recovers the message.
 """
 
+from pqctool.arith.linear import add
 from pqctool.observe import Bound, show, watching
-from pqctool.poly.engine import Engine, Operand, Vector, plus
+from pqctool.poly.engine import Engine, Operand, Vector
 from pqctool.poly.rings import Poly, centre
 from pqctool.schemes.mlkem.encoding import compress_vector, decompress, decompress_vector
 
@@ -24,7 +25,7 @@ def encrypt(
     """Hide the bits of m. Algorithm 14, lines 18 to 21."""
     y_ready = engine.prepare("y", y)
     A_y, t_y = engine.matvec(A.transposed(), y_ready), engine.matvec(t, y_ready)
-    u = plus(engine.to_coeffs(A_y), e1)
+    u = add(engine.to_coeffs(A_y), e1)
     [mu] = decompress_vector("m", [m], 1)
     v = engine.to_coeffs(t_y)[0] + e2 + mu
     show(u=u, v=v)

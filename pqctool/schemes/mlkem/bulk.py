@@ -4,7 +4,8 @@ from hashlib import shake_128, shake_256
 from typing import Any
 
 from pqctool.poly.engine import Vector
-from pqctool.poly.fast.lanes import Packed, PackedNtt, lanes, packed, repeated, resized
+from pqctool.poly.fast.lanes import lanes, repeated, resized
+from pqctool.poly.fast.packed import Packed, PackedNtt, packed
 from pqctool.poly.ntt.form import NttPoly
 from pqctool.schemes.bulk import centred_binomial, unpack_vector
 from pqctool.schemes.mlkem.parameters import NTT, RING, N, Q

@@ -9,9 +9,10 @@ from functools import cached_property
 from itertools import count
 from typing import ClassVar
 
+from pqctool.arith.linear import add, subtract
 from pqctool.errors import InputError
 from pqctool.observe import Bound, show, step
-from pqctool.poly.engine import Operand, Vector, minus, plus
+from pqctool.poly.engine import Operand, Vector
 from pqctool.poly.named_rings import ring
 from pqctool.poly.ntt.points import Points, bit_reversed
 from pqctool.poly.rings import Poly, centre
@@ -52,7 +53,7 @@ class QTesla(InRing, Randomised):
         with step("sample e and s", SOURCE, kind="sampling"):
             *e, s = (self._secret(each, nonces) for each in seeds)
         show(s=s, e=e)
-        t = plus(engine.to_coeffs(engine.scale(engine.prepare("s", [s]), self._a(seed_a))), e)
+        t = add(engine.to_coeffs(engine.scale(engine.prepare("s", [s]), self._a(seed_a))), e)
         show(t=t)
         packed = pack_vector(t, p.q.bit_length())
         small = bytes(x % 256 for f in (s, *e) for x in f.centred())
@@ -98,7 +99,7 @@ class QTesla(InRing, Randomised):
         show(y=y, v=v, c_seed=c_seed, c=c, z=z)
         if rejected(z=self._z_bound(z)):  # near the edge of its range, z would betray s
             return None
-        w = minus(v, engine.to_coeffs(engine.scale(c_ready, e)))
+        w = subtract(v, engine.to_coeffs(engine.scale(c_ready, e)))
         low = max(abs(centre(x, 2**p.d)) for f in w for x in f.centred())
         if rejected(
             low=Bound("|low bits of w| < 2^(d-1) - E", low, 2 ** (p.d - 1) - p.bound - 1),

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pqctool.poly.fast.lanes import Packed, lanes, packed
+from pqctool.poly.fast.lanes import lanes
+from pqctool.poly.fast.packed import Packed, packed
 from pqctool.poly.rings import Poly
 from pqctool.schemes.saber.parameters import RING, N
 

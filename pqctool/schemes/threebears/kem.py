@@ -36,6 +36,7 @@ class ThreeBears(Kem):
         "encaps": ("ThreeBears.Encapsulate", _SOURCE),
         "decaps": ("ThreeBears.Decapsulate", _SOURCE),
     }
+    entry_modulus = 2**DIGIT_BITS
     keygen_draws = (_SECRET_BYTES,)
 
     def __init__(self, name: str, mul: str | None) -> None:

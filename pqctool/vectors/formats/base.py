@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
+from pqctool.schemes.packing import signed
 from pqctool.vectors.export import Export, Memory
 from pqctool.vectors.fields import Flat
-from pqctool.vectors.layout import as_signed
 
 Pieces = Mapping[str, str | bytes]  # what to append to each file
 
@@ -39,7 +39,7 @@ class Format(ABC):
 
 def as_numbers(memory: Memory, words: list[int]) -> list[int]:
     """Where a word is one signed number, a program would rather see its sign."""
-    return [as_signed(word, memory.bits) for word in words] if memory.coder.signed_words else words
+    return [signed(word, memory.bits) for word in words] if memory.coder.signed_words else words
 
 
 def as_words(memory: Memory, numbers: list[int]) -> list[int]:

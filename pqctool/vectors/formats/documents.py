@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 from pqctool.errors import InputError, quote
 from pqctool.files import blaming, read_text
 from pqctool.language.documents import member, parse_json
-from pqctool.language.numbers import parse_integer
-from pqctool.limits import MAX_WORD_BITS
+from pqctool.language.numbers import parse_hex, parse_integer
+from pqctool.limits import MAX_FILE_BYTES, MAX_WORD_BITS
 from pqctool.vectors.acvp import parse_acvp
 from pqctool.vectors.export import FORMAT_VERSION, Export, Memory
 from pqctool.vectors.fields import Flat, nested, unflatten
 from pqctool.vectors.formats.base import Format, Pieces, as_numbers, as_words
-from pqctool.vectors.rsp import parse_hex
 
 
 class Json(Format):
@@ -50,7 +49,7 @@ class Json(Format):
 
     @classmethod
     def read(cls, folder: Path, memories: Sequence[Memory]) -> Flat:
-        text = read_text(folder / cls.file)
+        text = read_text(folder / cls.file, MAX_FILE_BYTES)
         words: Flat = {memory.name: [] for memory in memories}
         with blaming(folder / cls.file):
             for i, case in enumerate(member(parse_json(text), "cases", list, "the document")):
@@ -169,7 +168,7 @@ class Acvp(Format):
 
     @classmethod
     def read(cls, folder: Path, memories: Sequence[Memory]) -> Flat:
-        text = read_text(folder / cls.files[2])
+        text = read_text(folder / cls.files[2], MAX_FILE_BYTES)
         words: Flat = {memory.name: [] for memory in memories}
         with blaming(folder / cls.files[2]):
             for test in parse_acvp(text):

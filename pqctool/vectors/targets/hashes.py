@@ -1,6 +1,6 @@
 """Hashing: `keccak` and `shake`."""
 
-from pqctool.errors import InputError, find_name
+from pqctool.errors import find_name
 from pqctool.symmetric.keccak import ROUNDS, mappings, permute
 from pqctool.symmetric.sha3 import SPONGES
 from pqctool.vectors.fields import Values, byte_string, numbers
@@ -40,9 +40,7 @@ def shake(algo: str = "SHAKE128", length: int | None = None) -> Target:
     """c is the hash of the a_len bytes of a."""
     function = SPONGES[find_name("hash", algo, SPONGES)]
     rate = function.rate
-    if function.digest_size and length not in (None, function.digest_size):
-        raise InputError(f"{function.name} always gives {function.digest_size} bytes")
-    size = length or function.digest_size or 2 * rate + 1
+    size = function.output_size(length, usual=2 * rate + 1)
 
     def of_length(bytes_in: int, label: str) -> Directed:
         return Directed(

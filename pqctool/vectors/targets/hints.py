@@ -5,6 +5,7 @@ The first three malformed ones still name the same hint, so a careless verifier 
 
 from collections.abc import Callable
 
+from pqctool.errors import InputError
 from pqctool.schemes.mldsa.encoding import hint_bit_pack, hint_bit_unpack
 from pqctool.schemes.mldsa.parameters import RING, N, Parameters
 from pqctool.vectors.fields import Values, byte_string, counter, nested, numbers
@@ -56,11 +57,16 @@ def pack(p: Parameters) -> Target:
         [ones] = stream.integers("ones", 1, p.k + 2, p.omega - 1)
         return _hint(p, set(stream.integers("a", ones, 0, p.k * N - 1)))
 
+    def compute(a: list[list[int]]) -> Values:
+        if sum(map(sum, a)) > p.omega:
+            raise InputError(f"a signature has room for {p.omega} hints, and this has more")
+        return {"c": hint_bit_pack(p, list(map(RING, a)))}
+
     every = range(p.k * N)
     return Target(
         [numbers("a", 2, p.k, N)],
         [byte_string("c", p.omega + p.k)],
-        lambda a: {"c": hint_bit_pack(p, list(map(RING, a)))},
+        compute,
         [
             Directed("no hints", _hint(p, set())),
             Directed("omega hints, all in the first polynomial", _hint(p, set(every[: p.omega]))),

@@ -9,7 +9,7 @@ from pqctool.observe import Step, record
 from pqctool.poly.ntt.form import first_polynomial, ntt
 from pqctool.schemes.base import Scheme
 from pqctool.schemes.registry import package_of
-from pqctool.vectors.fields import Field, Values, byte_string, counter, polynomials
+from pqctool.vectors.fields import Field, Values, byte_string, counter, polynomials, residues
 from pqctool.vectors.targets.target import Stream, Target
 
 # The standards transform these, but a plan need not, so their NTT forms are not in every trace.
@@ -39,7 +39,7 @@ def with_intermediates(scheme: Scheme, target: Target, attempt: int | None) -> T
 
     ordinary = target.case(Stream("pqctool shapes"), None)
     _, inside = traced({f.name: ordinary[f.name] for f in target.inputs}, None)
-    fields = [field for name, value in inside.items() if (field := _field(name, value))]
+    fields = [field for name, value in inside.items() if (field := _field(scheme, name, value))]
     settings = target.settings | {"intermediates": True, "attempt": attempt}
     return replace(target, compute=compute, intermediates=fields, settings=settings)
 
@@ -59,10 +59,11 @@ def _named_values(trace: Step, attempt: int | None) -> Values:
     for name, value in in_order(trace):
         # Decapsulation decrypts, and then encrypts again.
         values[f"{name}_again" if name in values else name] = value
-    return values
+    # F and f would be one file on Windows and macOS.
+    return {f"big_{x}" if x != x.lower() in values else x: value for x, value in values.items()}
 
 
-def _field(name: str, value: Any) -> Field | None:
+def _field(scheme: Scheme, name: str, value: Any) -> Field | None:
     if isinstance(value, bytes):
         return byte_string(name, len(value))
     if type(value) is int:
@@ -71,6 +72,8 @@ def _field(name: str, value: Any) -> Field | None:
     while isinstance(value, list) and value:
         shape.append(len(value))
         value = value[0]
+    if scheme.entry_modulus and shape:
+        return residues(name, scheme.entry_modulus, *shape)
     return polynomials(name, value.ring, *shape) if first_polynomial(value) else None
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from pqctool.arith.reducers.reducer import Range
 from pqctool.cost.bounds import extremes
 from pqctool.errors import InputError
+from pqctool.limits import MAX_MATRIX_COEFFICIENTS
 from pqctool.poly.multiplier import multiplier
 from pqctool.poly.ntt.form import standard_transform
 from pqctool.poly.rings import Ring
@@ -32,6 +33,10 @@ def matvec(
     ring: Ring, mul: str = _QUICKEST, small: int | None = None, rows: int = 3, columns: int = 3
 ) -> Target:
     """The vector c = a b, for a matrix a and a vector b."""
+    if rows * columns * (ring.n or 0) > MAX_MATRIX_COEFFICIENTS:
+        raise InputError(
+            f"the matrix is over the limit of {MAX_MATRIX_COEFFICIENTS:,} coefficients"
+        )
     product = multiplier(ring, mul)
 
     def compute(a: Any, b: Any) -> Values:

@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from pqctool.errors import InputError, find_name, quote
+from pqctool.errors import InputError, find_name, in_range
 from pqctool.limits import MAX_HASH_BYTES, MAX_MATRIX_SIDE
 from pqctool.poly.named_rings import ring
 from pqctool.schemes.registry import SCHEMES, package_of, scheme
@@ -77,8 +77,7 @@ def build(
     """A flag that would change nothing is a misunderstanding, so it is not passed over."""
     flags = dict(flags)
     for flag in flags.keys() & _MOST.keys():
-        if not 1 <= flags[flag] <= _MOST[flag]:
-            raise InputError(f"--{flag} must be from 1 to {_MOST[flag]}, not {quote(flags[flag])}")
+        in_range(f"--{flag}", flags[flag], _MOST[flag])
     if name in OPERATIONS:
         if operation:
             raise InputError(f"--operation is for schemes, and {name} is an operation itself")

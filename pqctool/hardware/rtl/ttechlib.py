@@ -1,87 +1,16 @@
-"""Reading designs from our TOML, or from TTech-LIB's config.xml just as it is."""
+"""Reading TTech-LIB's config.xml, just as it is."""
 
-import json
 import re
-from dataclasses import dataclass, field, fields
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers import expat
 
-from pqctool.errors import InputError, at_line, find_name, quote
-from pqctool.files import blaming, read_text
-from pqctool.hardware.rtl.designs import TTECHLIB, Design, design, in_range
-from pqctool.language.documents import parse_toml, settings_in
+from pqctool.errors import InputError, at_line, find_name, in_range, quote
+from pqctool.hardware.rtl.config import Config, synthesis_from
+from pqctool.hardware.rtl.designs import TTECHLIB, Design, design
 from pqctool.language.numbers import parse_integer
-from pqctool.limits import MAX_DESIGNS, MAX_PIPELINE, MAX_RTL_BITS
-
-CONFIG_VERSION = 1
-_DESIGN = {"arch": str, "reduce": str, "mod": str, "ttechlib": str, "reset": str, "clock": float}
-_DESIGN |= dict.fromkeys(("width", "width2", "digit", "pipeline"), int) | {"carryless": bool}
-_TARGETS = ("genus", "dc")
-
-
-@dataclass(frozen=True)
-class Synthesis:
-    """For the commercial tools' scripts."""
-
-    target: str = "genus"
-    lib: str = "cells.lib"
-    db: str = "cells.db"
-    libfolder: str = "."
-    effort: str = "high"
-    cores: int = 1
-
-
-@dataclass
-class Config:
-    designs: list[Design] = field(default_factory=list)
-    synthesis: Synthesis = field(default_factory=Synthesis)
-    notes: list[str] = field(default_factory=list)
-
-    def add(self, new: Design) -> None:
-        if any(old.stem == new.stem and old != new for old in self.designs):
-            raise InputError(f"an earlier design differs, but would also be written as {new.stem}")
-        if new not in self.designs:
-            self.designs.append(new)
-        in_range("the number of designs", len(self.designs), MAX_DESIGNS)
-
-
-def read_config(path: Path) -> Config:
-    text = read_text(path)
-    with blaming(path):
-        is_xml = path.suffix.lower() == ".xml" or text.lstrip().startswith("<")
-        config = _from_xml(text) if is_xml else _from_toml(text)
-        if not config.designs:
-            raise InputError(f"line 1: it has no {'<MUL>' if is_xml else '[[design]]'}")
-        return config
-
-
-def as_toml(made: Design) -> str:
-    values = {
-        f.name: getattr(made, f.name) for f in fields(made) if getattr(made, f.name) != f.default
-    }
-    lines = "".join(
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items()
-    )
-    return f"version = {CONFIG_VERSION}\n\n[[design]]\n{lines}"
-
-
-def _from_toml(text: str) -> Config:
-    top = settings_in(parse_toml(text, CONFIG_VERSION), {"design": list, "synthesis": dict})
-    kinds = {f.name: type(f.default) for f in fields(Synthesis)}
-    config = Config(synthesis=_synthesis(settings_in(top.get("synthesis", {}), kinds)))
-    headers = [n for n, line in enumerate(text.split("\n"), 1) if line.lstrip().startswith("[[")]
-    for i, table in enumerate(top.get("design", [])):
-        with at_line(headers[i] if i < len(headers) else 1):
-            settings = settings_in(table, _DESIGN)
-            config.add(design(settings.pop("arch", ""), **settings))
-    return config
-
-
-def _synthesis(settings: dict[str, Any]) -> Synthesis:
-    in_range("cores", settings.get("cores", 1), 1024)
-    settings["target"] = find_name("target", settings.get("target", "genus"), _TARGETS)
-    return Synthesis(**settings)
+from pqctool.language.saved import blanked
+from pqctool.limits import MAX_PIPELINE, MAX_RTL_BITS
 
 
 @dataclass
@@ -105,7 +34,7 @@ def _elements(text: str) -> list[Element]:
     That also makes a DOCTYPE an error, and so no entity can be declared, let alone expanded.
     """
     if doctype := re.search(
-        r"<!(DOCTYPE|ENTITY)", re.sub(r"<!--.*?(-->|\Z)", _blanked, text, flags=re.S), re.I
+        r"<!(DOCTYPE|ENTITY)", re.sub(r"<!--.*?(-->|\Z)", blanked, text, flags=re.S), re.I
     ):
         line = doctype.string.count("\n", 0, doctype.start()) + 1
         raise InputError(f"line {line}: a DOCTYPE and entities are not read")
@@ -122,7 +51,7 @@ def _elements(text: str) -> list[Element]:
     parser.buffer_text = True
     parser.StartElementHandler, parser.CharacterDataHandler = start, characters
     parser.EndElementHandler = lambda _: stack.pop()
-    body = re.sub(r"<\?xml[^>]{0,200}>", _blanked, text, count=1, flags=re.I)
+    body = re.sub(r"<\?xml[^>]{0,200}>", blanked, text, count=1, flags=re.I)
     try:
         parser.Parse(f"<file>{body}</file>", True)
     except expat.ExpatError as error:
@@ -132,11 +61,7 @@ def _elements(text: str) -> list[Element]:
     return found
 
 
-def _blanked(match: re.Match[str]) -> str:
-    return "\n" * match[0].count("\n")
-
-
-def _from_xml(text: str) -> Config:
+def from_xml(text: str) -> Config:
     elements, config = _elements(text), Config()
     for element in [each for each in elements if each.tag == "CONFIG"][:1]:
         settings: dict[str, Any] = {}
@@ -149,7 +74,7 @@ def _from_xml(text: str) -> Config:
         )
         settings["cores"] = _number(element, "CORES", 1024, 1)
         with at_line((element.first("TARGET") or element).line):
-            config.synthesis = _synthesis(settings)
+            config.synthesis = synthesis_from(settings)
     known = ("NAME", "RESET", "WIDTH1", "WIDTH2", "DIGIT_SIZE", "CLOCK", "PIPELINE")
     for element in (each for each in elements if each.tag == "MUL"):
         made = _multiplier(element)

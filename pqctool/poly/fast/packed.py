@@ -1,0 +1,68 @@
+"""Polynomials that keep their lanes, and give coefficients only if someone asks."""
+
+from functools import cached_property
+from typing import Any
+
+from pqctool.observe import recording
+from pqctool.poly.fast.lanes import Lanes, N, lanes
+from pqctool.poly.ntt.form import NttPoly
+from pqctool.poly.ntt.transform import Transform
+from pqctool.poly.rings import Poly, Ring
+
+
+class Packed(Poly):
+    """A polynomial in lanes. Its coefficients are only taken out if something asks for them."""
+
+    x: int
+    form: Lanes
+
+    def __init__(self, ring: Ring, x: int) -> None:
+        self.__dict__.update(ring=ring, x=x, form=lanes(ring.q, N))
+
+    @cached_property
+    def coefficients(self) -> tuple[int, ...]:
+        return tuple(self.form.values(self.x))
+
+    def norm(self) -> int:
+        return self._norm
+
+    @cached_property
+    def _norm(self) -> int:
+        return max(self.form.values(self.form.sizes(self.x)))
+
+    def __add__(self, other: Any) -> Poly:
+        if not self._in_lanes_with(other):
+            return super().__add__(other)
+        return Packed(self.ring, self.form.below(self.x + other.x, self.form.q))
+
+    def __sub__(self, other: Any) -> Poly:
+        if not self._in_lanes_with(other):
+            return super().__sub__(other)
+        return Packed(self.ring, self.form.below(self.x + self.form.qs - other.x, self.form.q))
+
+    def __neg__(self) -> Poly:
+        return Packed(self.ring, 0) - self
+
+    def _in_lanes_with(self, other: Any) -> bool:
+        return type(other) is Packed and other.form is self.form and not recording()
+
+
+def packed(f: Poly) -> Packed:
+    return f if type(f) is Packed else Packed(f.ring, lanes(f.ring.q, N).of(f.coefficients))
+
+
+class PackedNtt(NttPoly):
+    """The same, in NTT form."""
+
+    x: int
+
+    def __init__(self, ring: Ring, transform: Transform, x: int) -> None:
+        self.__dict__.update(ring=ring, transform=transform, x=x)
+
+    @cached_property
+    def values(self) -> tuple[int, ...]:
+        return tuple(lanes(self.ring.q, N).values(self.x))
+
+
+def lanes_of(f: Poly | NttPoly) -> int:
+    return f.x if isinstance(f, Packed | PackedNtt) else lanes(f.ring.q, N).of(f)
