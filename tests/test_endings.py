@@ -1,0 +1,98 @@
+"""A full disk, a closed pipe and a console short of Unicode, in real processes."""
+
+import os
+import signal
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+PQCTOOL = [sys.executable, "-m", "pqctool"]
+MUL = "mul 1,2,3,4 5,6,7,8 --n 4 --q 17 --algo karatsuba"
+PRINTING = [MUL, f"{MUL} --json", "--help", "chip program keygen"]
+
+
+def run(line, **how):
+    how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | how
+    return subprocess.run([*PQCTOOL, *line.split()], **how)
+
+
+@pytest.mark.parametrize("line", PRINTING)
+def test_a_closed_pipe_is_no_failed_check(line):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = run(line, stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="this system has no /dev/full")
+@pytest.mark.parametrize("line", PRINTING)
+def test_output_to_a_full_disk(line):
+    with Path("/dev/full").open("wb") as full:
+        done = run(line, stdout=full)
+    assert (done.returncode, done.stderr) == (2, b"Error: cannot write: No space left on device\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "keygen ML-KEM-512 --pk old --sk new",  # the public key fits, and the secret one does not
+        "vectors Kyber512 --count 1 -o old",
+        "vectors mul --ring saber --count 2 --format memh -o .",
+        "lesson ntt --notebook -o old",
+    ],
+)
+def test_files_that_do_not_fit_leave_the_old_ones(tmp_path, line):
+    resource = pytest.importorskip("resource")
+    (tmp_path / "old").write_text("mine")
+    small = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1000, 1000))
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    done = run(f"{line} --force", cwd=tmp_path, preexec_fn=small, env=environment)
+    assert done.returncode == 2 and done.stderr.startswith(b"Error: cannot write")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old": "mine"}
+
+
+def test_ctrl_c_in_a_lesson_keeps_the_place(tmp_path):
+    process = subprocess.Popen(
+        [*PQCTOOL, "lesson", "karatsuba"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"PQCTOOL_HOME": str(tmp_path), "PYTHONUNBUFFERED": "1"},
+        preexec_fn=partial(signal.signal, signal.SIGINT, signal.SIG_DFL),
+    )
+    progress = tmp_path / "progress.json"
+    while not progress.exists():
+        assert process.stdout.read1()
+    process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=60) in (0, 130)
+    assert b"Traceback" not in process.communicate()[1]
+    assert '"finished": false' in progress.read_text()
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp437", "cp1252", "cp932"])
+def test_a_console_short_of_unicode(encoding):
+    done = run(MUL, env=os.environ | {"PYTHONIOENCODING": encoding})
+    text = done.stdout.decode(encoding)
+    assert done.returncode == 0 and "[12, 15, 2, 9]" in text and "?" not in text
+
+
+@pytest.mark.parametrize(
+    "line", ["demo", "run Falcon-512", "survey Saber", "chip compare", "lesson ntt --all", "--help"]
+)
+def test_every_symbol_has_a_stand_in(cli, line):
+    text = cli(line).out
+    assert text.encode("ascii", "pqctool-ascii").count(b"?") == text.count("?")
+
+
+def test_shell_completion():
+    def offered(words):
+        asked = {"_PQCTOOL_COMPLETE": "complete_bash", "COMP_WORDS": f"pqctool {words}"}
+        environment = os.environ | asked | {"COMP_CWORD": str(len(words.split()))}
+        return run("", env=environment).stdout.decode().split()
+
+    assert offered("ve") == ["verify", "vectors"]
+    assert offered("mul --al") == ["--algo"]

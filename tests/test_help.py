@@ -1,0 +1,56 @@
+"""Every command's help has an example, and it runs."""
+
+import io
+import re
+from pathlib import Path
+
+import pytest
+from support import need_tools
+from surface import leaves
+
+import pqctool
+
+ALICE = "keygen ML-KEM-768 --pk alice.pk --sk alice.sk"
+BOB = "keygen ML-DSA-44 --pk bob.pk --sk bob.sk"
+CAROL = "keygen R5ND_1PKE_5d --pk carol.pk --sk carol.sk"
+SIGN = "sign ML-DSA-44 --sk bob.sk --msg letter.txt --deterministic --sig"
+# The commands that make the files that an example reads.
+BEFORE = {
+    "encaps": [ALICE],
+    "decaps": [ALICE, "encaps ML-KEM-768 --pk alice.pk --ct to-alice.ct"],
+    "sign": [BOB],
+    "verify": [BOB, f"{SIGN} letter.sig"],
+    "encrypt": [CAROL],
+    "decrypt": [CAROL, "encrypt R5ND_1PKE_5d --pk carol.pk --msg note.txt --ct note.ct"],
+    "check": ["vectors Kyber512 --count 4 -o kyber512.rsp"],
+    "diagnose": [BOB, f"{SIGN} mine.sig"],
+    "diff": [ALICE, f"encaps ML-KEM-768 --pk alice.pk --ct hello.ct --seed-hex {'07' * 32}"],
+    "inspect": [ALICE],
+}
+TEXTS = {
+    "letter.txt": "Dear Alice",
+    "note.txt": "Dear Carol",
+    "a.txt": "1" + ", 0" * 255,
+    "mine.txt": "1, 0, " * 128,  # the constant 1, modulo each factor
+    "printf.log": f"m = {'07' * 32}",
+}
+TOOLS = {"rtl sim": ["iverilog"], "rtl synth": ["yosys", "sta"], "rtl explore": ["yosys", "sta"]}
+COMMANDS = dict(leaves())
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_its_examples_run(cli, monkeypatch, name):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    need_tools(*TOOLS.get(name, ()))
+    shown = cli(f"{name} --help").out
+    assert max(map(len, shown.splitlines())) <= 80
+    examples = re.findall(rf"^ +pqctool ({name}\b.*)", shown.replace("\\\n", ""), re.MULTILINE)
+    assert examples
+    for file, text in TEXTS.items():
+        Path(file).write_text(text)
+    for line in [*BEFORE.get(name, ()), *examples]:
+        assert cli(line).status == 0, line
+
+
+def test_the_version(cli):
+    assert cli("--version").out == f"pqctool {pqctool.__version__}\n"
