@@ -1,12 +1,13 @@
 """The nine further families: what their known answers leave untested."""
 
+import csv
 import hashlib
 import json
 import random
 from functools import cache
 
 import pytest
-from support import ROOT
+from support import ROOT, definition, negacyclic
 
 import pqctool
 from pqctool import DecryptionError, InputError
@@ -225,3 +226,41 @@ def test_the_survey(cli):
     assert (lac["products"], lac["counts"]["mul"], lac["counts"]["keccak"]) == (6, 0, 0)
     assert max(map(len, cli("survey Round5").out.splitlines())) <= 80
     assert cli("survey Sabre").refused("did you mean Saber")
+
+
+def test_the_survey_as_a_table_for_a_paper(cli):
+    [row] = csv.DictReader(cli("survey Kyber512 --format csv").out.splitlines())
+    assert (row["products (counted)"], row["pk (counted)"]) == (str(4 + 6 + 8), "800")
+    assert float(row["mW (published)"]) == pytest.approx(112.77, abs=0.01)
+    assert r"R5ND\_1KEM\_5d & RLWR" in cli("survey R5ND_1KEM_5d --format latex").out
+
+
+@pytest.mark.parametrize("family", ["falcon", "FN-DSA-512"])
+def test_a_familys_name_gets_its_sets(cli, family):
+    assert cli(f"run {family}").refused("choose from Falcon-512, Falcon-1024")
+
+
+def test_falcons_exported_basis_solves_the_ntru_equation(cli):
+    cli("vectors Falcon-512 --operation keygen --intermediates --count 1 --format json -o out")
+    [case] = pqctool.read_vectors("out")
+    f, g, F, G = (
+        [(x + 6144) % 12289 - 6144 for x in case[name]] for name in ("f", "g", "big_F", "big_G")
+    )
+    fG, gF = (definition(a, b, 2**64, negacyclic(512)) for a, b in ((f, G), (g, F)))
+    assert [(x - y) % 2**64 for x, y in zip(fG, gF)] == [12289] + [0] * 511
+
+
+def test_frodos_exported_matrix_is_in_its_public_key(cli):
+    line = "vectors eFrodoKEM-976-AES --operation keygen --intermediates --count 1 --format json"
+    cli(f"{line} -o out")
+    [case] = pqctool.read_vectors("out")
+    entries = b"".join(x.to_bytes(2, "big") for row in case["B"] for x in row)
+    assert case["pk"] == case["seed_A"] + entries
+
+
+def test_a_falcon_signature_is_recognised(cli, tmp_path):
+    signature = run("Falcon-512")["sig"]
+    (tmp_path / "file").write_bytes(signature)
+    shown = cli("inspect file").out
+    assert "a signature" in shown and "Falcon-512" in shown
+    assert str(len(signature)) in shown and "752" not in shown

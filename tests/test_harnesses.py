@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from support import need_tools
 
+from pqctool import read_vectors
+
 CC = "cc -std=c99 -Wall -Wextra -Werror -pedantic"
 IDENTITY = "ntt --n 2 --q 17 --layers 0 --count 5 --harness --name f"  # c = a
 MODULE = """module f (input clk, rst, start, input [9:0] a, output [9:0] c, output done);
@@ -135,3 +137,52 @@ def test_a_testbench_that_runs_no_case_or_never_finishes_fails(cli):
 def test_a_name_is_only_ever_a_name(cli, tmp_path, name):
     assert cli("vectors keccak --harness -o out --name", name).refused("--name")
     assert not list(tmp_path.iterdir())
+
+
+def test_what_a_c_harness_saves_is_diagnosed(cli):
+    need_tools("cc")
+    cli("vectors mul --n 8 --q 7681 --count 12 --format c --harness --name f -o out")
+    Path("out/f.c").write_text(
+        "void f(short *c, const short *a, const short *b) {"
+        "  for (int k = 0; k < 8; k++) {"
+        "    long sum = 0;"
+        "    for (int i = 0; i < 8; i++) sum += a[i] * b[(k - i) & 7];"  # no sign on wrapping
+        "    c[k] = sum % 7681; } }"
+    )
+    advice = "diagnose mul --input . --got got.txt"
+    assert advice in run("cc main.c f.c && ./a.out")[1]
+    assert run("./a.out got.txt") == (2, "SAVED: nothing was checked\n")
+    saved = Path("out/got.txt").read_text()
+    assert run("./a.out got.txt")[0] == 1 and Path("out/got.txt").read_text() == saved
+    found = cli("diagnose mul --input out --got out/got.txt --json").json
+    assert [cause["kind"] for cause in found["causes"]] == ["ring"]
+    assert cli("diagnose ntt --input out --got out/got.txt").refused("for mul, not for ntt")
+    Path("cut.txt").write_text("".join(saved.splitlines(True)[:-1]))
+    assert cli("diagnose mul --input out --got cut.txt").refused("95 words", "12 cases of 8")
+
+
+def test_a_testbench_saves_what_the_module_gave(cli):
+    need_tools("iverilog")
+    cli(f"vectors {IDENTITY} --format memh -o out")
+    Path("out/f.v").write_text(MODULE.format(c="a ^ 10'h1", done=1))
+    status, text = run("iverilog f_tb.v f.v && vvp -n a.out +save")
+    assert status and "SAVED" in text
+    wanted = [x for case in read_vectors("out") for x in (case["a"][0] ^ 1, case["a"][1])]
+    assert [int(word, 16) for word in Path("out/got.memh").read_text().split()] == wanted
+
+
+def test_words_in_a_folders_own_layout_are_diagnosed(cli):
+    layout = "--word-bits 64 --sign twos --index-order bitrev"
+    cli(f"vectors ntt --n 8 --q 7681 --count 3 --format memh {layout} -o out")
+    assert cli("diagnose ntt --input out --got out/c.memh --json").json["match"]
+
+
+def test_a_signature_is_checked_only_to_its_length(cli):
+    need_tools("cc")
+    cli("vectors Falcon-512 --operation sign --count 1 --format c --harness --name f -o out")
+    signature = read_vectors("out")[0]["sig"]
+    Path("out/f.c").write_text(
+        f"#include <string.h>\nconst unsigned char s[] = {{{', '.join(map(str, signature))}}};\n"
+        "void f(char *sig, short *length) { memcpy(sig, s, *length = sizeof s); }"
+    )
+    assert len(signature) < 752 and run("cc main.c f.c && ./a.out") == (0, "PASS: 1 cases\n")

@@ -54,3 +54,21 @@ def test_its_examples_run(cli, monkeypatch, name):
 
 def test_the_version(cli):
     assert cli("--version").out == f"pqctool {pqctool.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "one", "other"),
+    [
+        ("mul --n 4 --q 17 {} karatsuba", "--algo", "--mul"),
+        ("rtl generate --arch simple {} 8 -o out --force", "--width", "--bits"),
+        (
+            "rtl generate --arch simple --bits 8 --mod 251 {} barrett -o out --force",
+            "--reduce",
+            "--reducer",
+        ),
+        ("lattice cvp 6,14 3,8 --target 11.6,4.2 {} plane", "--method", "--algo"),
+    ],
+)
+def test_a_flag_goes_by_the_name_that_it_has_elsewhere(cli, line, one, other):
+    first, second = (cli(line.format(flag)) for flag in (one, other))
+    assert first == second and first.status == 0

@@ -211,3 +211,7 @@ def test_a_lab_never_replaces_a_students_work(cli, tmp_path, monkeypatch):
     assert "added 1 " in cli("lab mine --no-start").out
     assert [path.read_text() for path in edited] == ["my work"] * 2
     assert "widgets.noise" in (tmp_path / "mine/schemes.ipynb").read_text()
+
+
+def test_a_worksheet_is_not_passed_off_as_a_pdf(cli):
+    assert cli("worksheet karatsuba -o sheet.pdf").refused("Markdown")

@@ -91,4 +91,5 @@ def test_primes_and_factors():
     primes = [n for n in range(2, 2000) if all(n % d for d in range(2, n))]
     assert list(filter(is_prime, range(2000))) == primes
     assert not is_prime(3215031751)  # passes for the bases 2, 3, 5 and 7
+    assert factor(3**2000) == {3: 2000}
     assert factor(3329**2 * 8380417 * 12) == {2: 2, 3: 1, 3329: 2, 8380417: 1}

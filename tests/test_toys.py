@@ -102,3 +102,8 @@ def test_toys_fail_about_as_often_as_predicted(toy):
 def test_parameters_that_do_not_fit_are_explained(make, cause):
     with pytest.raises(InputError, match=cause):
         make()
+
+
+def test_compression_to_more_bits_than_q_has_loses_nothing():
+    wide, none = (ToyKyber(q=41, du=bits, dv=bits).run(3) for bits in (8, 0))
+    assert wide.values == none.values

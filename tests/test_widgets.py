@@ -92,3 +92,18 @@ def test_pictures_as_characters():
     assert "&lt;b&gt;" in pictures.bars({"<b>": 1}).html
     assert "4 values; 1 beyond ±2" in repr(pictures.histogram([0, 0, 2, -3], 2))
     assert "·     +     1     ·" in repr(pictures.plane([[3, 0], [0, 2]]))
+
+
+@pytest.mark.parametrize(
+    ("draw", "cause"),
+    [
+        (lambda: pictures.table(["a", "b"], [[1]]), "row 1 has 1 cells"),
+        (lambda: pictures.bars([1, 2]), "dictionary"),
+        (lambda: pictures.bars({"a": float("nan")}), "dictionary"),
+        (lambda: pictures.histogram([1], -1), "limit"),
+        (lambda: pictures.plane([[2**600, 0], [0, 1]]), "too large"),
+    ],
+)
+def test_what_cannot_be_drawn(draw, cause):
+    with pytest.raises(pqctool.InputError, match=cause):
+        draw()

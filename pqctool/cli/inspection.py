@@ -52,11 +52,11 @@ def inspect(
     rows = [
         [
             part.name,
-            part.size,
+            len(piece),
             "" if part.is_bytes else f"{8 * part.size // part.bits} × {part.bits} bits",
             value_text(fields[part.name], console.width - 36),
         ]
-        for part, _ in found.fields
+        for part, piece in found.fields
     ]
     if rows:
         console.print()
