@@ -100,12 +100,7 @@ def test_shell_completion():
 
 def test_an_exercise_that_no_thread_can_stop(tmp_path):
     (tmp_path / "fold.py").write_text("def fold(x, k):\n    return 10 ** 10 ** (8 + 0 * k)\n")
-    sooner = (
-        "from pqctool.course import attempt; attempt.SECONDS = 0.2; import pqctool.cli.main as m"
-    )
-    done = subprocess.run(
-        [sys.executable, "-c", f"{sooner}; m.main()", "exercise", "fold"],
-        cwd=tmp_path,
-        capture_output=True,
-    )
+    sooner = "import pqctool.course.attempt as a, pqctool.cli.main as m; a.SECONDS = 0.2; m.main()"
+    command = [sys.executable, "-c", sooner, "exercise", "fold"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert done.returncode == 1 and b'fold.py", line 2' in done.stderr

@@ -115,6 +115,13 @@ def test_a_damaged_text_is_read_or_refused_in_a_line(name):
     holds()
 
 
+def test_a_long_name_is_not_repeated_in_the_refusal():
+    """Found by fuzzing with atheris."""
+    with pytest.raises(pqctool.InputError, match="line 2") as refusal:
+        parse_rsp(f"count = 0\n{'9' * 5000} = xyz")
+    assert len(str(refusal.value)) < 200
+
+
 @given(INTEGERS, st.sampled_from([",", ", ", ";", " ", "\n", ",\n"]), st.sampled_from([str, hex]))
 def test_lists(values, separator, spell):
     assert parse_list(separator.join(map(spell, values))) == values

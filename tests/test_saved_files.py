@@ -196,6 +196,7 @@ def test_a_folder_of_vectors_that_was_saved_again(cli, form, habit):
         ("3\n171\n4\n#N/A\n5\n9\n2\n60", "#N/A"),
         ("NaN\n3\n171\n4\n3000\n5\n9\n2", "NaN"),
         ("My title\n3\n171\n4\n", "truncated"),
+        ("3;171;4;3.000;5;9;2;60", "3.000"),
         ("3.5,171,4,3000,5,9,2,60", "3.5"),
         ("Only a title\n", "a.csv"),
         ("", "no coefficients"),
@@ -204,6 +205,11 @@ def test_a_folder_of_vectors_that_was_saved_again(cli, form, habit):
 def test_what_is_ambiguous_is_refused(cli, text, cause):
     Path("a.csv").write_text(text)
     assert cli(f"mul @a.csv 1 {RING}").refused(cause)
+
+
+def test_three_decimals_on_every_number_are_no_thousands(cli):
+    Path("a.csv").write_text(lines("{:.3f}")())
+    assert as_numbers(cli, "a.csv")
 
 
 def test_a_title_that_is_passed_over_is_said(cli):

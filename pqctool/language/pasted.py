@@ -56,6 +56,7 @@ def read_numbers(text: str, suffix: str = "", base: int | None = None) -> Pasted
     if grouped := re.search(r'"-?[0-9]{1,3}(,[0-9]{3})+"', text):
         raise InputError(f"is {grouped[0]} one number or several? Save it without the commas")
     words, notes = _words(without_comments(text).lower().replace("−", "-"))
+    _refuse_thousands([word for _, word in words])
     bare = [
         match[2] for _, word in words if not _is_marked(word) and (match := _BARE.fullmatch(word))
     ]
@@ -110,6 +111,13 @@ def _words(text: str) -> tuple[list[tuple[int, str]], list[str]]:
             del words[column]
         notes.append(f"its {('first', 'second')[column]} column was taken as an index")
     return [(number, word) for number, words in rows for word in words], notes
+
+
+def _refuse_thousands(words: list[str]) -> None:
+    """3.000 is 3 where every number has decimals, but among whole ones it may well be 3000."""
+    doubtful = (word for word in words if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}\.000", word))
+    if not all("." in word for word in words) and (word := next(doubtful, None)):
+        raise InputError(f"is {word} {word[:-4]} or {word[:-4]}000? Save it without the point")
 
 
 def _written_out(match: re.Match[str]) -> str:

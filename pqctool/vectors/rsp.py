@@ -11,7 +11,7 @@ from pqctool.limits import MAX_TEXT_BYTES
 
 Fields = dict[str, Any]  # an int for the names below, otherwise bytes
 _DECIMAL = ("count", "mlen", "smlen", "clen")
-_FIELD = re.compile(r"(\w++)\s*+=(.*)")
+_FIELD = re.compile(r"(\w{1,60}+)\s*+=(.*)")
 _COMMENT = re.compile("#|//|;|```")
 
 
