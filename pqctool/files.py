@@ -10,26 +10,26 @@ from pathlib import Path
 from typing import BinaryIO
 
 from pqctool.errors import InputError
-from pqctool.limits import MAX_TEXT_BYTES
+from pqctool.limits import MAX_FILE_BYTES
 
 
-def read_bytes(path: Path, most: int = MAX_TEXT_BYTES) -> bytes:
+def read_bytes(path: Path) -> bytes:
     chunks: list[bytes] = []
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # which a pipe or a device does not know
-            while size <= most and (chunk := file.read(2**20)):
+            while size <= MAX_FILE_BYTES and (chunk := file.read(2**20)):
                 chunks.append(chunk)
                 size = max(size, sum(map(len, chunks)))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
-    if size > most:
-        raise InputError(f"{path} is over the limit of {most >> 20} MiB")
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MiB")
     return b"".join(chunks)
 
 
-def read_text(path: Path, most: int = MAX_TEXT_BYTES) -> str:
-    return decode_text(read_bytes(path, most))
+def read_text(path: Path) -> str:
+    return decode_text(read_bytes(path))
 
 
 def decode_text(data: bytes) -> str:

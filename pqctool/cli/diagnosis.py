@@ -10,7 +10,6 @@ from pqctool.cli import keys, options
 from pqctool.cli.options import flag
 from pqctool.errors import InputError, find_name
 from pqctool.files import blaming, read_bytes, read_text
-from pqctool.limits import MAX_FILE_BYTES
 from pqctool.poly.rings import Ring
 from pqctool.schemes.registry import SCHEMES
 from pqctool.schemes.registry import scheme as make_scheme
@@ -218,6 +217,6 @@ def _call(scheme: Any, given: dict[str, Any]) -> "Call":
         if given[what] and what not in scheme.sizes:
             raise InputError(f"--{what} does not apply to {scheme.name}")
         files[what] = given[what] and read_field(Path(given[what]), scheme, what, any_length=True)
-    message = given["msg"] and read_bytes(Path(given["msg"]), MAX_FILE_BYTES)
+    message = given["msg"] and read_bytes(Path(given["msg"]))
     context = os.fsencode(given["context"])
     return Call(seed, kat_seed, **files, msg=message, context=context, prehash=given["prehash"])

@@ -11,7 +11,6 @@ import typer
 from pqctool.cli import options
 from pqctool.errors import InputError, find_name
 from pqctool.files import new_files, read_bytes
-from pqctool.limits import MAX_FILE_BYTES
 from pqctool.schemes.registry import scheme as make_scheme
 
 
@@ -153,7 +152,7 @@ def sign(
     dsa = _scheme(name, mul, "signature")
     method = _method(dsa, "sign", interface, context, prehash)
     randomness = {"deterministic": deterministic or None, "seed": parse_seed(seed_hex)}
-    signature = method(_read(sk, dsa, "sk"), read_bytes(msg, MAX_FILE_BYTES), **randomness)
+    signature = method(_read(sk, dsa, "sk"), read_bytes(msg), **randomness)
     _deliver({"sig": (sig, signature)}, [sk, msg], force, as_json)
 
 
@@ -179,7 +178,7 @@ def verify(
 
     dsa = _scheme(name, mul, "signature")
     method = _method(dsa, "verify", interface, context, prehash)
-    inputs = _read(pk, dsa, "pk"), read_bytes(msg, MAX_FILE_BYTES), _read(sig, dsa, "sig")
+    inputs = _read(pk, dsa, "pk"), read_bytes(msg), _read(sig, dsa, "sig")
     with record(depth=1) as trace:
         valid = method(*inputs)
     outcome = trace.children[0].values["outcome"]
@@ -208,9 +207,7 @@ def encrypt(
       pqctool encrypt R5ND_1PKE_5d --pk carol.pk --msg note.txt --ct note.ct
     """
     pke = _scheme(name, mul, "encryption")
-    ciphertext = pke.encrypt(
-        _read(pk, pke, "pk"), read_bytes(msg, MAX_FILE_BYTES), parse_seed(seed_hex)
-    )
+    ciphertext = pke.encrypt(_read(pk, pke, "pk"), read_bytes(msg), parse_seed(seed_hex))
     _deliver({"ct": (ct, ciphertext)}, [pk, msg], force, as_json)
 
 

@@ -3,6 +3,7 @@
 import random
 import re
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import typer
@@ -13,6 +14,7 @@ from pqctool.files import blaming, read_text
 from pqctool.language.memory_files import parse_coe, parse_mif
 from pqctool.language.pasted import BY_SUFFIX, read_numbers
 from pqctool.language.saved import without_comments, without_titles
+from pqctool.limits import MAX_NUMBERS_IN_FILE
 from pqctool.poly import syntax
 from pqctool.poly.rings import Ring
 
@@ -46,6 +48,8 @@ def polynomials(ring: Ring, words: list[str], count: int, seed: int) -> list[lis
 def data_in(path: Path) -> str:
     """A file's text without its comments and titles. What is passed over is said."""
     text, titles = without_titles(without_comments(read_text(path)))
+    if next(islice(re.finditer(r"\w+", text), MAX_NUMBERS_IN_FILE, None), None):
+        raise InputError(f"{path} is over the limit of {MAX_NUMBERS_IN_FILE:,} numbers")
     _note(path, [f"{quote(title)} was taken as a title" for title in titles])
     return text
 

@@ -12,7 +12,6 @@ from pqctool.keyfiles import pem
 from pqctool.keyfiles.anatomy import WHAT
 from pqctool.language.pasted import read_numbers
 from pqctool.language.saved import without_comments
-from pqctool.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
 
 
 def bytes_in(data: bytes, sizes: Collection[int]) -> bytes:
@@ -41,10 +40,7 @@ def bytes_in_text(text: str) -> bytes | None:
 
 def read_field(path: Path, scheme: Any, what: str, any_length: bool = False) -> bytes:
     """A key, a ciphertext or a signature of this scheme."""
-    data, size = (
-        read_bytes(path, MAX_FILE_BYTES if what == "ct" and any_length else MAX_TEXT_BYTES),
-        scheme.sizes[what],
-    )
+    data, size = read_bytes(path), scheme.sizes[what]
     with blaming(path):
         key = pem.decode(data) if what in ("pk", "sk") else None
         if key and (key.scheme, key.what) != (scheme.name, what):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from pqctool.errors import InputError
 from pqctool.files import blaming, read_text
-from pqctool.limits import MAX_FILE_BYTES
 from pqctool.vectors.acvp import join, parse_acvp
 from pqctool.vectors.acvp_cases import acvp_cases
 from pqctool.vectors.cases import Case
@@ -26,7 +25,7 @@ def load_cases(
             raise InputError("--expected and --scheme do not apply to a folder of vectors")
         return folder_cases(path if path.is_dir() else path.parent, mul)
 
-    text = read_text(path, MAX_FILE_BYTES)
+    text = read_text(path)
     if not _is_json(text):
         if expected:
             raise InputError(f"--expected is for an ACVP prompt, and {path} is not JSON")
@@ -36,7 +35,7 @@ def load_cases(
     with blaming(path):
         tests = parse_acvp(text)
     if expected:
-        answers = read_text(expected, MAX_FILE_BYTES)
+        answers = read_text(expected)
         with blaming(expected):
             tests = join(tests, parse_acvp(answers))
     with blaming(path):

@@ -7,7 +7,6 @@ from typing import Any
 
 from pqctool.errors import InputError, quote
 from pqctool.language.numbers import parse_hex
-from pqctool.limits import MAX_TEXT_BYTES
 
 Fields = dict[str, Any]  # an int for the names below, otherwise bytes
 _DECIMAL = ("count", "mlen", "smlen", "clen")
@@ -64,8 +63,6 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     number, counted_to = 1, 0
     for line in re.finditer(r"[^\s,].*", text):
         number, counted_to = number + text.count("\n", counted_to, line.start()), line.start()
-        if line.end() - line.start() > MAX_TEXT_BYTES:
-            raise InputError(f"line {number} is over the limit of {MAX_TEXT_BYTES >> 20} MiB")
         yield number, line[0].strip()
 
 

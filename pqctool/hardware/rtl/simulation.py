@@ -9,7 +9,6 @@ from pqctool.files import read_bytes
 from pqctool.hardware.rtl.designs import Design
 from pqctool.hardware.rtl.folder import source_of
 from pqctool.hardware.rtl.tools import complaint, run
-from pqctool.limits import MAX_FILE_BYTES
 
 SIMULATORS = ("icarus", "verilator")
 
@@ -28,10 +27,8 @@ def simulate(folder: Path, design: Design, simulator: str, waves: bool = False) 
     with TemporaryDirectory() as name:
         scratch = Path(name)
         for file in ("testbench.v", "a.memh", "b.memh", "c.memh"):
-            (scratch / file).write_bytes(
-                read_bytes(folder / "sim" / design.stem / file, MAX_FILE_BYTES)
-            )
-        (scratch / "design.v").write_bytes(read_bytes(folder / source_of(design), MAX_FILE_BYTES))
+            (scratch / file).write_bytes(read_bytes(folder / "sim" / design.stem / file))
+        (scratch / "design.v").write_bytes(read_bytes(folder / source_of(design)))
         sources = [*["-DWAVES"] * waves, "testbench.v", "design.v"]
         if simulator == "icarus":
             build, start = ["iverilog", "-o", "check", *sources], ["vvp", "-n", "check"]

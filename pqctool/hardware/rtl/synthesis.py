@@ -9,7 +9,6 @@ from pqctool.files import read_bytes
 from pqctool.hardware.rtl.designs import Design
 from pqctool.hardware.rtl.folder import source_of
 from pqctool.hardware.rtl.tools import complaint, must_run
-from pqctool.limits import MAX_FILE_BYTES
 from pqctool.templates import fill
 
 OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
@@ -27,10 +26,10 @@ def synthesise(folder: Path, design: Design, fpga: bool, liberty: Path | None) -
     """Measured: cells and flip-flops; LUTs for Xilinx 7; area, delay in ns and power in mW."""
     with TemporaryDirectory() as name:
         scratch, top = Path(name), design.module
-        (scratch / "design.v").write_bytes(read_bytes(folder / source_of(design), MAX_FILE_BYTES))
+        (scratch / "design.v").write_bytes(read_bytes(folder / source_of(design)))
         script = f"read_verilog design.v; synth -flatten -top {top}; tee -o generic.txt stat"
         if liberty:
-            cells = read_bytes(liberty, MAX_FILE_BYTES)
+            cells = read_bytes(liberty)
             (scratch / "cells.lib").write_bytes(cells)
             (scratch / "abc.txt").write_text(
                 _driver_and_load(cells.decode(errors="replace"), liberty)

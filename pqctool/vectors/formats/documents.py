@@ -9,7 +9,7 @@ from pqctool.errors import InputError, quote
 from pqctool.files import blaming, read_text
 from pqctool.language.documents import member, parse_json
 from pqctool.language.numbers import parse_hex, parse_integer
-from pqctool.limits import MAX_FILE_BYTES, MAX_WORD_BITS
+from pqctool.limits import MAX_WORD_BITS
 from pqctool.vectors.acvp import parse_acvp
 from pqctool.vectors.export import FORMAT_VERSION, Export, Memory
 from pqctool.vectors.fields import Flat, nested, unflatten
@@ -49,7 +49,7 @@ class Json(Format):
 
     @classmethod
     def read(cls, folder: Path, memories: Sequence[Memory]) -> Flat:
-        text = read_text(folder / cls.file, MAX_FILE_BYTES)
+        text = read_text(folder / cls.file)
         words: Flat = {memory.name: [] for memory in memories}
         with blaming(folder / cls.file):
             for i, case in enumerate(member(parse_json(text), "cases", list, "the document")):
@@ -168,7 +168,7 @@ class Acvp(Format):
 
     @classmethod
     def read(cls, folder: Path, memories: Sequence[Memory]) -> Flat:
-        text = read_text(folder / cls.files[2], MAX_FILE_BYTES)
+        text = read_text(folder / cls.files[2])
         words: Flat = {memory.name: [] for memory in memories}
         with blaming(folder / cls.files[2]):
             for test in parse_acvp(text):

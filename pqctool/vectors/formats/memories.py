@@ -8,7 +8,6 @@ from typing import ClassVar
 from pqctool.errors import InputError
 from pqctool.files import blaming, decode_text, read_bytes
 from pqctool.language.memory_files import parse_coe, parse_memory, parse_mif
-from pqctool.limits import MAX_FILE_BYTES
 from pqctool.vectors.export import Memory
 from pqctool.vectors.fields import Flat
 from pqctool.vectors.formats.base import Format, Pieces, as_words
@@ -37,7 +36,7 @@ class FilePerMemory(Format):
     def read(cls, folder: Path, memories: Sequence[Memory]) -> Flat:
         words = {}
         for memory in memories:
-            data = read_bytes(path := folder / (memory.name + cls.suffix), MAX_FILE_BYTES)
+            data = read_bytes(path := folder / (memory.name + cls.suffix))
             with blaming(path):
                 words[memory.name] = cls.parse(memory, data)
         return words

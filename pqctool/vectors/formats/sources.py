@@ -9,7 +9,6 @@ from typing import ClassVar
 from pqctool.errors import InputError
 from pqctool.files import blaming, read_text
 from pqctool.language.numbers import parse_integer
-from pqctool.limits import MAX_FILE_BYTES
 from pqctool.vectors.export import FORMAT_VERSION, Export, Memory
 from pqctool.vectors.fields import Flat
 from pqctool.vectors.formats.base import Format, Pieces, as_numbers, as_words
@@ -70,7 +69,7 @@ class Source(Format):
 
     @classmethod
     def read(cls, folder: Path, memories: Sequence[Memory]) -> Flat:
-        text = read_text(folder / cls.file, MAX_FILE_BYTES)
+        text = read_text(folder / cls.file)
         text = re.sub(r'/\*.*?\*/|//[^\n]*|"[^"\n]*"', "", text, flags=re.DOTALL)
         cases = text.lower().partition("cases")[2]
         words = {}
