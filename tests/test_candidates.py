@@ -228,6 +228,11 @@ def test_the_survey(cli):
     assert cli("survey Sabre").refused("did you mean Saber")
 
 
+def test_a_survey_is_the_callers_to_change():
+    pqctool.survey("Kyber")[0]["sizes"].clear()
+    assert pqctool.survey("Kyber")[0]["sizes"]["pk"] == 1568
+
+
 def test_the_survey_as_a_table_for_a_paper(cli):
     [row] = csv.DictReader(cli("survey Kyber512 --format csv").out.splitlines())
     assert (row["products (counted)"], row["pk (counted)"]) == (str(4 + 6 + 8), "800")

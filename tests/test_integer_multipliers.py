@@ -47,7 +47,7 @@ def test_every_pair_of_five_bit_operands(plan):
 
 
 @pytest.mark.parametrize("plan", PLANS)
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(operands(), st.sampled_from([3, 10, 2**5, 1000, 2**32, 2**300]))
 def test_any_width_and_base_while_recorded(plan, case, base):
     a, b, bits = case

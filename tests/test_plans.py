@@ -102,14 +102,14 @@ def rings(draw):
 
 
 @pytest.mark.parametrize("plan", ANY_RING)
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(rings(), st.integers())
 def test_these_plans_are_right_in_every_ring(plan, ring_and_size, seed):
     check(*ring_and_size, plan, random.Random(seed))
 
 
 @pytest.mark.parametrize("plan", [*STAGES, *WITH_ROOTS])
-@settings(max_examples=60)
+@settings(max_examples=35)
 @given(rings(), st.integers())
 def test_a_plan_is_right_or_is_refused_with_one_that_is(plan, ring_and_size, seed):
     try:

@@ -220,10 +220,10 @@ def test_the_parts_of_ml_dsa():
 @pytest.mark.parametrize("name", ["Kyber1024", "Dilithium3", "FireSaber"])
 def test_every_part_exports_and_fits_its_signed_width(cli, name):
     for part in set(scheme_operations(name)) - set(WHOLE):
-        assert (
-            cli(f"vectors {name} --operation {part} --sign twos --count 12 -o {part}").status == 0
-        )
-        assert cli(f"check {part} --json").json["passed"] == 12
+        count = 3 if part.startswith("chip") else 12  # whose case is dozens of whole memories
+        export = f"vectors {name} --operation {part} --sign twos --count {count} -o {part}"
+        assert cli(export).status == 0
+        assert cli(f"check {part} --json").json["passed"] == count
 
 
 def test_intermediate_values_obey_the_standards_equations():

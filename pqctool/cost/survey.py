@@ -2,13 +2,13 @@
 
 import tomllib
 from collections.abc import Sequence
-from functools import cache
+from copy import deepcopy
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from pqctool.errors import as_integer, find_name
 from pqctool.observe import record
-from pqctool.schemes.inputs import Rng
 from pqctool.schemes.protocol import run_protocol
 from pqctool.schemes.registry import SCHEMES, package_of
 from pqctool.schemes.registry import scheme as make_scheme
@@ -37,14 +37,15 @@ def sets_named(names: Sequence[str]) -> list[str]:
 
 def surveyed(name: str, seed: int) -> Row:
     [family] = (x for x, row in studied().items() if package_of(row["ours"]) == package_of(name))
-    return {"name": family, **counted(name, seeded_rng(seed)), "published": published(family)}
+    return {"name": family, **deepcopy(counted(name, seed)), "published": published(family)}
 
 
-def counted(name: str, rng: Rng) -> Row:
+@lru_cache(maxsize=len(SCHEMES))
+def counted(name: str, seed: int) -> Row:
     """Over one whole protocol: key generation, and then both parties' work."""
     scheme = make_scheme(name)
     with record(depth=2) as trace:
-        _, made = run_protocol(scheme, rng, b"survey")
+        _, made = run_protocol(scheme, seeded_rng(seed), b"survey")
     multiplying, hashing = trace.profile["multiplying"], trace.profile["hashing"]
     return {
         "set": scheme.name,

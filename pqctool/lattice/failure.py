@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from pqctool.errors import InputError, as_integer, find_name, quote
@@ -81,6 +82,7 @@ def failure_probability(scheme: Any, bits: int = 256) -> Failure:
 Model = tuple[Distribution, int, Callable[[int], Fraction]]
 
 
+@lru_cache(maxsize=32)  # each takes up to a second, and a notebook asks again and again
 def _kyber(p: ToyKyber, bits: int) -> Model:
     """The noise is e.y - s.(e1 + what compressing u loses) + e2 + what compressing v loses."""
 
@@ -97,6 +99,7 @@ def _kyber(p: ToyKyber, bits: int) -> Model:
     return term.summed(p.k * p.n) + (narrow + lost(p.dv)), p.q // 4, wrong
 
 
+@lru_cache(maxsize=32)
 def _saber(p: ToySaber, bits: int) -> Model:
     """Modulo p, the two sides differ by (s.e' - s'.e) p/q, where e and e' are what rounding from q
     to p loses. Rounding from p to T then adds its own."""
