@@ -1,5 +1,6 @@
 """Wall time and peak memory of whole commands, start-up included. Needs Linux or macOS."""
 
+import cProfile
 import os
 import platform
 import shlex
@@ -11,6 +12,7 @@ import timeit
 
 import pqctool
 from pqctool.observe import step
+from pqctool.observe.recorder import current
 
 RUNS = 5
 # Each command with its targets, in seconds and megabytes.
@@ -47,9 +49,9 @@ def idle_tracing() -> str:
     def sign() -> None:
         dsa.sign(sk, b"", deterministic=True)
 
-    with pqctool.record(depth=None) as trace:
+    with cProfile.Profile() as profile:  # unrecorded, since a recording takes the readable path
         sign()
-    calls = sum(1 + len(s.values) for s in trace.walk())  # no more `show` calls than values
+    calls = sum(x.callcount for x in profile.getstats() if x.code is current.__code__)
     each = min(timeit.repeat(empty_step, number=10_000, repeat=RUNS)) / 10_000
     whole = min(timeit.repeat(sign, number=1, repeat=RUNS))
     return f"{each * 1e9:.0f} ns a step; about {calls * each / whole:.1%} of an ML-DSA-44 signature"
