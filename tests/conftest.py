@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from pqctool.cli.main import main
+from pqctool.course import handouts
 from pqctool.poly.plan import STAGES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -25,6 +26,21 @@ def forget_registered_stages():
     yield
     for name in set(STAGES) - ours:
         del STAGES[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def make_each_notebook_once():
+    """Making one runs its lesson, and several tests ask for the whole course."""
+    made = {}
+
+    def notebook(lesson, seed):
+        if (lesson.name, seed) not in made:
+            made[lesson.name, seed] = handouts.notebook(lesson, seed)
+        return made[lesson.name, seed]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pqctool.course.lab.notebook", notebook)
+        yield
 
 
 @dataclass

@@ -37,7 +37,7 @@ def run(name, plan, seed, depth):
 def reference(name):
     """The usual plan's bytes, for a seed that needs few signing attempts so the test is quick."""
     runs = ((seed, *run(name, None, seed, depth=2)) for seed in range(99))
-    return next(r for r in runs if len(r[2].find("attempt")) <= 2)
+    return next(r for r in runs if len(r[2].find("attempt")) <= (2 if name in SMALLEST else 1))
 
 
 def products_needed(scheme, trace):

@@ -1,7 +1,5 @@
 """Labs and lessons in a real kernel, and widgets in a real browser."""
 
-import shutil
-
 import nbformat
 import pytest
 from browser import chromium, jupyterlab, run_notebook
@@ -23,11 +21,9 @@ PHRASES = {
 }
 # ipywidgets catches an error in a callback and only prints it, so each slider is moved in a cell.
 MOVE_SLIDERS = """
-import gc, os
+import gc
 from pqctool.widgets.explorer import Explorer
 for explorer in [x for x in gc.get_objects() if type(x) is Explorer]:
-    if vars(explorer).setdefault("moved_in", os.getcwd()) != os.getcwd():
-        continue  # it is an earlier notebook's
     for slider in (c for c in explorer.controls.values() if hasattr(c, "max")):
         slider.value += slider.step if slider.value < slider.max else -slider.step
 """
@@ -40,7 +36,8 @@ def execute():
 
     def run(notebook, folder):
         nbformat.validate(notebook)
-        afresh = f"import os\nos.chdir({str(folder)!r})\n%reset -f"
+        # Frozen objects are not searched, by the collector or for sliders.
+        afresh = f"import gc, os\ngc.freeze()\nos.chdir({str(folder)!r})\n%reset -f"
         notebook.cells.insert(0, nbformat.v4.new_code_cell(afresh))
         notebook.cells.append(nbformat.v4.new_code_cell(MOVE_SLIDERS))
         client = NotebookClient(notebook, km=kernel, timeout=300)
@@ -81,26 +78,26 @@ def test_an_error_in_a_callback_fails_the_run(execute, tmp_path):
 
 
 def test_each_widget_answers_its_slider_in_a_browser(tmp_path):
+    """The labs' own cells, in one notebook, since opening one takes longer than running it."""
     need_tools("chromium")
-    unseen = set(widgets.__all__)
+    cells = [
+        nbformat.v4.new_code_cell(cell.source)
+        for path in LABS.values()
+        for cell in nbformat.read(path, as_version=4).cells
+        if cell.cell_type == "code" and "widgets." in cell.source
+    ]
+    metadata = nbformat.read(LABS["multipliers"], as_version=4).metadata
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), tmp_path / "all.ipynb")
     with (
         jupyterlab(tmp_path) as address,
-        chromium(viewport={"width": 1000, "height": 4000}) as page,
+        chromium(viewport={"width": 1000, "height": 9000}) as page,
     ):
-        for path in LABS.values():
-            here = [
-                name for name in sorted(unseen) if f"widgets.{name}(" in path.read_text("utf-8")
-            ]
-            if here:
-                shutil.copy(path, tmp_path)
-                run_notebook(page, address(path.name))
-            for name in here:
-                widget = page.locator(f".pqctool-{name}").first
-                picture = widget.locator(".pqctool-picture")
-                expect(picture.locator("svg, .pqc").first).to_be_visible(timeout=60_000)
-                before = picture.inner_html()
-                widget.locator(".noUi-handle").first.press("ArrowRight")
-                changed = "([picture, before]) => picture.innerHTML !== before"
-                page.wait_for_function(changed, arg=[picture.element_handle(), before])
-                unseen.remove(name)
-    assert not unseen
+        run_notebook(page, address("all.ipynb"))
+        for name in widgets.__all__:
+            widget = page.locator(f".pqctool-{name}").first
+            picture = widget.locator(".pqctool-picture")
+            expect(picture.locator("svg, .pqc").first).to_be_visible(timeout=60_000)
+            before = picture.inner_html()
+            widget.locator(".noUi-handle").first.press("ArrowRight")
+            changed = "([picture, before]) => picture.innerHTML !== before"
+            page.wait_for_function(changed, arg=[picture.element_handle(), before])

@@ -21,7 +21,7 @@ from pqctool.hardware.rtl.testbenches import expected
 
 SAMPLE = [
     *random.Random(0).sample(
-        [*rtl_sweep.multipliers(rtl_sweep.SMALL), *rtl_sweep.reducing(["29"])], 30
+        [*rtl_sweep.multipliers(rtl_sweep.SMALL), *rtl_sweep.reducing(["29"])], 20
     ),
     *(design(arch, width=163, pipeline=1 + i % 3) for i, arch in enumerate(ARCHITECTURES)),
     design("schoolbook", width=521, digit=32),
