@@ -7,6 +7,7 @@ import random
 from functools import cache
 
 import pytest
+from records import record_0
 from support import ROOT, definition, negacyclic
 
 import pqctool
@@ -14,7 +15,6 @@ from pqctool import DecryptionError, InputError
 from pqctool.schemes.protocol import run_protocol
 from pqctool.schemes.registry import SCHEMES, package_of
 from pqctool.symmetric.drbg import seeded_rng
-from pqctool.vectors.nist import requests, respond
 from pqctool.vectors.targets.target import flipped
 
 DIGESTS = json.loads((ROOT / "tests/kat_digests.json").read_text())["schemes"]
@@ -36,12 +36,6 @@ PLANS = {
 
 def of_kind(kind):
     return [name for name in FURTHER if pqctool.scheme(name).kind == kind]
-
-
-@cache
-def record_0(name):
-    scheme = pqctool.scheme(name)
-    return respond(scheme, next(requests(scheme, 1, None)))
 
 
 def run(name, plan=None):

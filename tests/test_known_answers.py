@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-from functools import cache
 
 import pytest
+from records import remember_records
 from support import ROOT, shared
 
 import pqctool
 from pqctool.schemes.registry import SCHEMES
-from pqctool.vectors.nist import respond, rsp_file
+from pqctool.vectors.nist import rsp_file
 
 DIGESTS = json.loads((ROOT / "tests/kat_digests.json").read_text())["schemes"]
 RSP_FILES = {name: known["shared"] for name, known in DIGESTS.items() if "shared" in known}
@@ -31,7 +31,8 @@ def tally(outcome):
 
 
 @pytest.mark.parametrize("name", SCHEMES)
-def test_record_0_has_the_published_digest(name):
+def test_record_0_has_the_published_digest(monkeypatch, name):
+    remember_records(monkeypatch, name)
     [text] = rsp_file(pqctool.scheme(name), range(1))
     assert sha256(text.partition("\n\n")[2][:-1]) == DIGESTS[name]["record0"]
 
@@ -57,15 +58,7 @@ def test_every_published_file_is_listed():
 @pytest.mark.parametrize("name", RSP_FILES)
 def test_published_rsp_files_pass_and_are_reproduced(cli, tmp_path, monkeypatch, name):
     path, count = shared(f"kat/{RSP_FILES[name]}"), 2 if "Frodo" in name else 5
-    # Both commands make the same records, and making them is what takes the time.
-    made = cache(lambda request: respond(pqctool.scheme(name), request))
-
-    def once(scheme, request):
-        assert scheme.name == name  # found from the header
-        return made(request)
-
-    monkeypatch.setattr("pqctool.vectors.rsp_cases.respond", once)
-    monkeypatch.setattr("pqctool.vectors.nist.respond", once)
+    remember_records(monkeypatch, name)
     assert tally(cli("check --json", path)) == (0, count, 0, 0)
     assert cli(f"vectors {name} --format rsp --count {count} -o ours.rsp").status == 0
     assert (tmp_path / "ours.rsp").read_bytes() == path.read_bytes()

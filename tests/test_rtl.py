@@ -94,8 +94,9 @@ def test_ttechlibs_names_ports_and_resets_with_a_testbench_of_their_kind(cli, na
     assert shown[:3] == ["0", *[str(16381 * 509)] * 2]
 
 
-def test_toml_a_wave_file_and_a_design_that_was_spoiled(cli):
+def test_toml_a_wave_file_and_a_design_that_was_spoiled(cli, monkeypatch):
     need_tools("iverilog", "verilator")
+    monkeypatch.setenv("MAKEFLAGS", "OPT_FAST= OPT_GLOBAL=")  # optimising outlasts the simulation
     Path("d.toml").write_text('version = 1\n[[design]]\nArch = "booth2"\nwidth = 9\npipeline = 2\n')
     cli("rtl generate d.toml -o out")
     for simulator in ("icarus", "verilator"):
